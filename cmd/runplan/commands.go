@@ -1,0 +1,6 @@
+package main
+
+// commands lists every command, in the order that help shows them.
+func commands() []*command {
+	return []*command{}
+}

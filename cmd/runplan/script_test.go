@@ -1,0 +1,102 @@
+package main
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected files in scenarios")
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"runplan": main})
+}
+
+// TestScripts runs the scenarios in testdata/scripts, whose README says what
+// they can use.
+func TestScripts(t *testing.T) {
+	topics, err := filepath.Glob(filepath.Join(projectRoot(t), "testdata", "scripts", "*", "*.txtar"))
+	if err != nil || len(topics) == 0 {
+		t.Fatalf("no scenarios found: %v", err)
+	}
+	seen := map[string]bool{}
+	for _, file := range topics {
+		dir := filepath.Dir(file)
+		if seen[dir] {
+			continue
+		}
+		seen[dir] = true
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			t.Parallel()
+			testscript.Run(t, scriptParams(t, dir))
+		})
+	}
+}
+
+func scriptParams(t *testing.T, dir string) testscript.Params {
+	root := projectRoot(t)
+	return testscript.Params{
+		Dir:           dir,
+		UpdateScripts: *update,
+		Cmds:          scriptCommands,
+		Setup:         func(env *testscript.Env) error { return isolate(env, root) },
+		Condition: func(cond string) (bool, error) {
+			if cond != "shared" {
+				return false, os.ErrInvalid
+			}
+			_, err := os.Stat(filepath.Join(root, "..", "shared"))
+			return err == nil, nil
+		},
+	}
+}
+
+// isolate gives a scenario a home of its own, and a PATH on which no agent CLI
+// of this machine can be found.
+func isolate(env *testscript.Env, root string) error {
+	home := filepath.Join(env.WorkDir, ".home")
+	tools := filepath.Join(env.WorkDir, ".bin")
+	for _, dir := range []string{home, tools} {
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return err
+		}
+	}
+	for _, tool := range scriptTools {
+		if path, err := exec.LookPath(tool); err == nil {
+			if err := os.Symlink(path, filepath.Join(tools, tool)); err != nil {
+				return err
+			}
+		}
+	}
+	cache, err := goCache()
+	if err != nil {
+		return err
+	}
+	for name, value := range map[string]string{
+		"PATH": tools, "HOME": home, "RUNPLAN_HOME": filepath.Join(env.WorkDir, ".slots"),
+		"GIT_CONFIG_NOSYSTEM": "1", "GIT_CEILING_DIRECTORIES": filepath.Dir(env.WorkDir),
+		"GOCACHE": cache, "GOTOOLCHAIN": "local", "GOPROXY": "off",
+		"ROOT": root, "SHARED": filepath.Join(root, "..", "shared"),
+		"AGENT": filepath.Join(root, "testdata", "agents", "scripted"),
+	} {
+		env.Setenv(name, value)
+	}
+	config := "[user]\n\tname = Test\n\temail = test@example.invalid\n[init]\n\tdefaultBranch = main\n"
+	return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(config), 0o644)
+}
+
+var scriptTools = strings.Fields(`runplan git go gofmt make sh bash env cat cp mv rm ln ls mkdir rmdir touch chmod
+	echo printf test true false sleep kill grep sed awk sort uniq head tail tr cut wc find xargs cmp diff
+	basename dirname mktemp date seq tee dd yes ps id uname pwd setsid nohup mkfifo expr`)
+
+func projectRoot(t testing.TB) string {
+	root, err := filepath.Abs(filepath.Join("..", ".."))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
