@@ -1,0 +1,143 @@
+package process
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"runplan/builtins/logtext"
+)
+
+const (
+	logHead      = 4 << 20
+	logTail      = 1 << 20
+	resultHead   = 16 << 10
+	resultSize   = 64 << 10
+	longestEvent = 8 << 20
+)
+
+// output receives what a command prints, for its log and its Result.
+type output struct {
+	stdout, stderr io.Writer
+	printed        atomic.Bool
+
+	mu         sync.Mutex
+	file       *os.File // nil without a log
+	log        excerpt
+	result     excerpt
+	resultHead strings.Builder
+	splitters  []*splitter
+}
+
+func newOutput(c Command) *output {
+	masker := logtext.NewMasker(append(os.Environ(), c.Env...))
+	o := &output{}
+	o.result = excerpt{head: &o.resultHead, headRoom: resultHead, tailSize: resultSize + 2*margin, masker: masker}
+	if file, err := os.OpenFile(c.Log, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
+		o.file = file
+		o.log = excerpt{head: file, headRoom: logHead, tailSize: logTail, masker: masker}
+	}
+	if c.Events == nil {
+		// One writer means one pipe, which keeps the two streams in order.
+		o.stdout = &stream{o, o.addToBoth}
+		o.stderr = o.stdout
+		return o
+	}
+	// Whole lines keep the two pipes from cutting into each other in the log.
+	events := &splitter{text: o.addToLog, line: c.Events}
+	errors := &splitter{text: o.addToBoth, line: func([]byte) {}}
+	o.stdout, o.stderr = &stream{o, events.add}, &stream{o, errors.add}
+	o.splitters = []*splitter{events, errors}
+	return o
+}
+
+func (o *output) addToLog(p []byte) {
+	if o.file != nil {
+		o.log.add(p)
+	}
+}
+
+func (o *output) addToBoth(p []byte) {
+	o.addToLog(p)
+	o.result.add(p)
+}
+
+// refreshLog lets a reader of a full log, or of one left by a crash, see the
+// latest output.
+func (o *output) refreshLog() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.file != nil && o.log.headRoom <= 0 {
+		o.writeLogTail()
+	}
+}
+
+// writeLogTail leaves the file's offset at the end of the head, so that the
+// next tail replaces this one.
+func (o *output) writeLogTail() {
+	if headEnd, err := o.file.Seek(0, io.SeekCurrent); err == nil {
+		written, _ := o.file.WriteAt([]byte(o.log.tail()), headEnd)
+		_ = o.file.Truncate(headEnd + int64(written))
+	}
+}
+
+// finish completes the log and returns Result.Output.
+func (o *output) finish() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, s := range o.splitters {
+		s.endLine()
+	}
+	if o.file != nil {
+		o.writeLogTail()
+		_ = o.file.Close()
+	}
+	return logtext.Clip(o.resultHead.String()+o.result.tail(), resultSize)
+}
+
+// stream is the writer behind one of the command's pipes.
+type stream struct {
+	*output
+	add func([]byte)
+}
+
+func (s *stream) Write(p []byte) (int, error) {
+	s.printed.Store(true)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.add(p)
+	return len(p), nil
+}
+
+// splitter regroups a stream into lines. One longer than longestEvent reaches
+// text in pieces, and line not at all.
+type splitter struct {
+	text, line func([]byte)
+	partial    []byte
+	overlong   bool
+}
+
+func (s *splitter) add(p []byte) {
+	for piece := range bytes.Lines(p) {
+		s.overlong = s.overlong || len(s.partial)+len(piece) > longestEvent
+		if s.overlong {
+			s.text(s.partial)
+			s.partial = s.partial[:0]
+		}
+		s.partial = append(s.partial, piece...)
+		if piece[len(piece)-1] == '\n' {
+			s.endLine()
+		}
+	}
+}
+
+func (s *splitter) endLine() {
+	s.text(s.partial)
+	if len(s.partial) > 0 && !s.overlong {
+		s.line(s.partial)
+	}
+	s.partial, s.overlong = s.partial[:0], false
+}

@@ -1,0 +1,155 @@
+// Package process supervises every program that runplan starts for a task:
+// agents, gates, hooks and repairs. A command has no terminal, runs for a
+// bounded time, prints into bounded space, and leaves no process behind.
+package process
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// CannotStart is the exit code of a command that never ran, as in a shell.
+const CannotStart = 127
+
+// shimPatience bounds the wait for a shim that was told to stop, and for a
+// pipe that some process beyond its reach still holds.
+const shimPatience = 4 * time.Second
+
+// Command is a program to run. A zero timeout is no limit.
+type Command struct {
+	Argv  []string
+	Dir   string
+	Env   []string // complete: nothing is inherited
+	Stdin string   // closed once it is written
+	Log   string   // a file for the head and tail of its output; "" for none
+
+	Timeout     time.Duration
+	IdleTimeout time.Duration
+	Slow        func(elapsed time.Duration) // called about once a minute
+
+	// Events receives each line of stdout, unmasked and valid only during the
+	// call. Result.Output then holds stderr alone; the log has both.
+	Events func(line []byte)
+	// Reported says whether the command has announced that its work is over.
+	// One that has, and then prints nothing for Linger, is ended.
+	Reported func() bool
+	Linger   time.Duration
+	// Interrupt asks it to stop with SIGINT rather than SIGTERM.
+	Interrupt bool
+}
+
+// Result is how a command ended.
+type Result struct {
+	Exit     int           // 128 + N after signal N; never 0 after a timeout
+	TimedOut bool          // ended at Timeout
+	Stalled  bool          // ended at IdleTimeout
+	Lingered bool          // ended because it had reported, yet did not exit
+	Output   string        // cleaned and masked; at most 64 KiB, head and tail
+	Duration time.Duration // without time spent asleep or suspended
+}
+
+// Shell returns the arguments that run a shell command.
+func Shell(command string) []string {
+	return []string{"/bin/sh", "-c", command}
+}
+
+// Run runs c and returns once its whole process tree is dead. A command that
+// fails, or cannot start, is a Result. The only error is ctx's, which comes
+// with what the command had printed by then.
+func Run(ctx context.Context, c Command) (Result, error) {
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	out := newOutput(c)
+	result, err := supervise(ctx, c, out)
+	if err != nil {
+		_, _ = fmt.Fprintf(out.stderr, "cannot start %s: %v\n", strings.Join(c.Argv[:min(1, len(c.Argv))], ""), err)
+		result.Exit = CannotStart
+	}
+	result.Output = out.finish()
+	return result, ctx.Err()
+}
+
+func supervise(ctx context.Context, c Command, out *output) (Result, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	shimEnd, lifeline, err := os.Pipe()
+	if err != nil {
+		return Result{}, err
+	}
+	defer func() { _ = lifeline.Close() }()
+	shim, err := startShim(ctx, c, out, shimEnd, lifeline)
+	_ = shimEnd.Close()
+	if err != nil {
+		return Result{}, err
+	}
+
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		_ = shim.Wait() // ProcessState says all that matters
+	}()
+	result := watch(c, out, exited, stop)
+
+	status := shim.ProcessState.Sys().(syscall.WaitStatus)
+	if status.Signaled() {
+		// Something killed the shim before it could clean up.
+		signalTree(shim.Process.Pid, syscall.SIGKILL)
+	}
+	result.Exit = exitCode(status)
+	if result.Exit == 0 && (result.TimedOut || result.Stalled) {
+		result.Exit = 128 + int(syscall.SIGTERM)
+	}
+	return result, nil
+}
+
+func startShim(ctx context.Context, c Command, out *output, shimEnd, lifeline *os.File) (*exec.Cmd, error) {
+	self, err := executable()
+	if err != nil {
+		return nil, err
+	}
+	dir, err := filepath.Abs(c.Dir)
+	if err != nil {
+		return nil, err
+	}
+	// exec would blame a missing folder on the program.
+	if _, err := os.Stat(dir); err != nil {
+		return nil, err
+	}
+	shim := exec.CommandContext(ctx, self, c.Argv...)
+	shim.Args[0] = shimName
+	shim.Dir = dir
+	// Some programs believe PWD rather than the kernel.
+	shim.Env = append(slices.Clone(c.Env), "PWD="+dir)
+	if c.Stdin != "" {
+		shim.Stdin = strings.NewReader(c.Stdin)
+	}
+	shim.Stdout, shim.Stderr = out.stdout, out.stderr
+	shim.ExtraFiles = []*os.File{shimEnd}
+	// A session of its own has no terminal, and outlives a kill of our group.
+	shim.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	shim.WaitDelay = shimPatience
+	shim.Cancel = func() error {
+		request := syscall.SIGTERM
+		if c.Interrupt {
+			request = syscall.SIGINT
+		}
+		_, err := lifeline.Write([]byte{byte(request)})
+		return err
+	}
+	return shim, shim.Start()
+}
+
+func exitCode(status syscall.WaitStatus) int {
+	if status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return status.ExitStatus()
+}
