@@ -1,0 +1,90 @@
+package builtins
+
+import (
+	"time"
+
+	"runplan/dsl"
+)
+
+// Blocks is a loaded policy: every block in force, in order.
+type Blocks struct {
+	Settings   Settings    `hcl:"settings,block" doc:"Numbers and switches. Layers merge them by attribute."`
+	Classes    []Class     `hcl:"class,block" doc:"A kind of failure."`
+	Rules      []Rule      `hcl:"rule,block,first" doc:"Classifies a step that failed. The first match wins."`
+	Checks     []Check     `hcl:"check,block" doc:"Must hold after a step that succeeded."`
+	Ladders    []Ladder    `hcl:"ladder,block" doc:"What to try for a class, in order."`
+	Repairs    []Repair    `hcl:"repair,block" doc:"A mechanical fix that needs no model."`
+	Gates      []Gate      `hcl:"gate,block" doc:"A command that every landed tree must pass."`
+	Toolchains []Toolchain `hcl:"toolchain,block" doc:"A package manager or build tool."`
+	Agents     []Agent     `hcl:"agent,block" doc:"How to start a coding agent."`
+	Seats      []Seat      `hcl:"seat,block" doc:"Which agents play a role."`
+	Prompts    []Prompt    `hcl:"prompt,block" doc:"The text that an agent is sent."`
+}
+
+// Class is a kind of failure.
+type Class struct {
+	dsl.Block
+	Scope   string `hcl:"scope" enum:"task,engine,run" default:"\"task\"" doc:"Whose failure it is."`
+	Summary string `hcl:"summary" doc:"What it means, in a sentence."`
+	Next    string `hcl:"next" doc:"What a person should do about it."`
+}
+
+// Rule classifies a step that failed, or asks for a probe first.
+type Rule struct {
+	dsl.Block
+	Step     string           `hcl:"step,required" enum:"@steps" doc:"The step that it applies to."`
+	When     dsl.Condition    `hcl:"when" doc:"When it matches. Default: always."`
+	Class    string           `hcl:"class" ref:"class" doc:"The class that it gives the failure."`
+	Probe    string           `hcl:"probe" enum:"@probes" doc:"Instead of a class: gather this fact, then decide again."`
+	Message  dsl.Template     `hcl:"message" doc:"What went wrong. Default: the class's summary."`
+	Evidence dsl.ListTemplate `hcl:"evidence" doc:"The lines that show it. Default: those that its patterns matched, or the output's last."`
+}
+
+// LevelWarn is the level of a check that only reports.
+const LevelWarn = "warn"
+
+// Check must hold after a step that succeeded.
+type Check struct {
+	dsl.Block
+	Step     string           `hcl:"step,required" enum:"@steps" doc:"The step that it follows."`
+	When     dsl.Condition    `hcl:"when" doc:"When it applies. Default: always."`
+	Require  dsl.Condition    `hcl:"require,required" doc:"What must hold."`
+	Class    string           `hcl:"class" ref:"class" doc:"The class of its failure. A warning needs none."`
+	Level    string           `hcl:"level" enum:"error,warn" default:"\"error\"" doc:"A warning is only reported."`
+	Message  dsl.Template     `hcl:"message" doc:"What is wrong. Default: the class's summary."`
+	Evidence dsl.ListTemplate `hcl:"evidence" doc:"The lines or paths that show it."`
+}
+
+// Ladder is what to try for the class that it is named for.
+type Ladder struct {
+	dsl.Block `ref:"class"`
+	Rungs     []Rung `hcl:"rung,block,repeat" doc:"One thing to try; its label is an action."`
+}
+
+// Rung is one thing to try. Its name is its action.
+type Rung struct {
+	dsl.Block `enum:"@actions"`
+	When      dsl.Condition `hcl:"when" doc:"When it applies. Default: always."`
+	Use       string        `hcl:"use" ref:"repair" doc:"repair: the repair block to run."`
+	Tier      string        `hcl:"tier" enum:"standard,high" doc:"fix, merge, review, retry: the seat's tier."`
+	Prompt    string        `hcl:"prompt" ref:"prompt" doc:"fix, merge, review: the prompt block. Default: the one named for the role."`
+	For       time.Duration `hcl:"for" doc:"wait, hold: how long. Default: settings.backoff. An agent's stated reset beats it."`
+	On        string        `hcl:"on" enum:"agent,queue,starts" doc:"hold: what to pause. Default: the agent at dispatch, new starts at lease, otherwise the queue."`
+	Forever   bool          `hcl:"forever" doc:"hold: for the rest of the run."`
+	As        string        `hcl:"as" ref:"class" doc:"quarantine, carry: the class to report. Default: the failure's own."`
+	Final     bool          `hcl:"final" doc:"quarantine: also when the failed agent was sent by another ladder's rung, which would otherwise move on."`
+	Free      bool          `hcl:"free" doc:"The failure counts towards neither settings.max_dispatches nor settings.max_unlanded."`
+}
+
+// Repair is a mechanical fix.
+type Repair struct {
+	dsl.Block
+	Run string `hcl:"run,required" doc:"A shell command, run in the task's worktree. What it changes joins the task."`
+}
+
+// Gate is a command that every landed tree must pass.
+type Gate struct {
+	dsl.Block
+	Run  string        `hcl:"run,required" doc:"A shell command, run in a clean worktree."`
+	When dsl.Condition `hcl:"when" doc:"When it applies. Default: always."`
+}

@@ -1,0 +1,58 @@
+// Package builtins is the vocabulary of runplan's policy language: the facts
+// that conditions read, the blocks that files declare, and the functions and
+// actions that they may name. Its subpackages turn raw output into facts.
+package builtins
+
+// The steps at which rules and checks apply.
+const (
+	StepPlan      = "plan"
+	StepPreflight = "preflight"
+	StepHealth    = "health"
+	StepBaseline  = "baseline"
+	StepLease     = "lease"
+	StepProvision = "provision"
+	StepDispatch  = "dispatch"
+	StepChange    = "change"
+	StepMerge     = "merge"
+	StepGate      = "gate"
+	StepReview    = "review"
+	StepLand      = "land"
+	StepHeal      = "heal"
+	StepDoctor    = "doctor"
+)
+
+// Facts is all that a condition or a template can see. A fact that does not
+// apply at a step has its zero value. Fact types have no methods, pointers or
+// maps, which a condition could call or trip over.
+type Facts struct {
+	Step     string `expr:"step" enum:"@steps" doc:"The step that just ended."`
+	Exit     int    `expr:"exit" doc:"Its command's exit code; 128 + N after signal N."`
+	Output   string `expr:"output" doc:"Its output: colour codes removed, secrets masked, the middle cut when long."`
+	TimedOut bool   `expr:"timed_out" doc:"runplan ended the command at its wall-clock limit."`
+	Stalled  bool   `expr:"stalled" doc:"runplan ended the command for printing nothing."`
+	Error    string `expr:"error" doc:"Why runplan itself could not do the step; otherwise empty."`
+
+	Settings  Settings       `expr:"settings" doc:"The settings in force."`
+	Host      HostFacts      `expr:"host" doc:"The machine."`
+	Run       RunFacts       `expr:"run" doc:"The run and its flags."`
+	Plan      PlanFacts      `expr:"plan" doc:"The plan."`
+	Task      TaskFacts      `expr:"task" doc:"The task."`
+	Agent     AgentFacts     `expr:"agent" doc:"The agent that is about to run, or just ran."`
+	Toolchain ToolchainFacts `expr:"toolchain" doc:"The package manager concerned."`
+	Change    ChangeFacts    `expr:"change" doc:"What the task has changed."`
+	Conflict  ConflictFacts  `expr:"conflict" doc:"A conflict with the integration branch."`
+	Gate      GateFacts      `expr:"gate" doc:"The gate that ran."`
+	Rerun     ProbeFacts     `expr:"rerun" doc:"The same gate on the same tree, once more."`
+	Tip       ProbeFacts     `expr:"tip" doc:"The same gate on the integration tip, now."`
+	Branch    BranchFacts    `expr:"branch" doc:"The integration branch."`
+	Failure   FailureFacts   `expr:"failure" doc:"The failure that is being handled."`
+}
+
+// FailureFacts describes a classified failure to its rungs and prompts.
+type FailureFacts struct {
+	Class    string   `expr:"class" ref:"class" doc:"Its class."`
+	Message  string   `expr:"message" doc:"What went wrong, in a sentence."`
+	Evidence []string `expr:"evidence" doc:"The lines that show it."`
+	Files    []string `expr:"files" doc:"Files of the tree that its output names."`
+	Notes    []string `expr:"notes" doc:"What came of the rungs that were tried for it."`
+}

@@ -1,0 +1,18 @@
+package builtins
+
+// ChangeFacts describes a task's work after an edit to it.
+type ChangeFacts struct {
+	By         string   `expr:"by" enum:"implementer,fixer,merger,repair" doc:"Who made the last edit."`
+	Files      []string `expr:"files" doc:"Every path that the task has changed so far."`
+	Edited     []string `expr:"edited" doc:"The paths that the last edit changed."`
+	OutOfScope []string `expr:"out_of_scope" doc:"Edited paths outside the folders of the files that the task declares or had changed, or that the failure names."`
+	Protected  []string `expr:"protected" doc:"Edited paths that match settings.protected, and that the task neither declares nor had changed."`
+}
+
+// ConflictFacts describes a conflict between a task and the integration tip.
+type ConflictFacts struct {
+	Files    []string `expr:"files" doc:"The conflicted paths."`
+	Unsolved []string `expr:"unsolved" doc:"Those that still hold this conflict's markers after an edit."`
+	Strayed  []string `expr:"strayed" doc:"Edited paths that were not in conflict."`
+	Solved   int      `expr:"solved" doc:"How many earlier conflicts of this task were resolved."`
+}

@@ -1,0 +1,31 @@
+package builtins
+
+// HostFacts describes the machine.
+type HostFacts struct {
+	OS         string `expr:"os" doc:"linux or darwin."`
+	FreeBytes  int    `expr:"free_bytes" doc:"Free space on the fullest disk that runplan writes to."`
+	FreePath   string `expr:"free_path" doc:"A folder on that disk."`
+	GitVersion string `expr:"git_version" doc:"The version of git, such as 2.39.5."`
+}
+
+// RunFacts describes the run and the permissions on its command line.
+type RunFacts struct {
+	Name              string   `expr:"name" doc:"The run's name."`
+	Gates             []string `expr:"gates" doc:"The gate commands in force."`
+	Agents            []string `expr:"agents" doc:"The implementer's chain of agents; empty when none was found."`
+	EmptyProject      bool     `expr:"empty_project" doc:"The base holds only documents and dotfiles."`
+	DirtyCheckout     bool     `expr:"dirty_checkout" doc:"The user's checkout has uncommitted changes."`
+	DryRun            bool     `expr:"dry_run" doc:"--dry-run was given."`
+	Offline           bool     `expr:"offline" doc:"--offline was given."`
+	AllowRedBase      bool     `expr:"allow_red_base" doc:"--allow-red-base was given."`
+	AllowUnverified   bool     `expr:"allow_unverified" doc:"--allow-unverified was given."`
+	ApproveFullAccess bool     `expr:"approve_full_access" doc:"--approve-full-access was given."`
+	BudgetUSD         float64  `expr:"budget_usd" doc:"--budget-usd; 0 for no cap."`
+	CostUSD           float64  `expr:"cost_usd" doc:"What its agents have reported spending, earlier starts included."`
+}
+
+// BranchFacts describes the integration branch when it is to move.
+type BranchFacts struct {
+	Name         string `expr:"name" doc:"Its name."`
+	CheckedOutIn string `expr:"checked_out_in" doc:"The worktree in which the user has it checked out; otherwise empty."`
+}

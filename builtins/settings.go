@@ -1,0 +1,20 @@
+package builtins
+
+import "time"
+
+// Settings holds the numbers and switches that layers merge by attribute.
+type Settings struct {
+	Jobs             int             `hcl:"jobs" expr:"jobs" min:"1" default:"4" doc:"How many agents run at once."`
+	GateJobs         int             `hcl:"gate_jobs" expr:"gate_jobs" min:"0" default:"0" doc:"How many gates run at once; 0 for the smaller of jobs and the number of cores."`
+	AgentTimeout     time.Duration   `hcl:"agent_timeout" expr:"agent_timeout" default:"\"45m\"" doc:"The longest that one dispatch may run."`
+	AgentIdleTimeout time.Duration   `hcl:"agent_idle_timeout" expr:"agent_idle_timeout" default:"\"15m\"" doc:"The longest that an agent may print nothing."`
+	GateTimeout      time.Duration   `hcl:"gate_timeout" expr:"gate_timeout" doc:"The longest that a gate or repair may run. Default: the larger of 10 minutes and three times its time on the base."`
+	Backoff          []time.Duration `hcl:"backoff" expr:"backoff" default:"[\"10s\", \"30s\", \"60s\"]" doc:"The pauses of successive waits and holds; the last repeats."`
+	MaxHold          time.Duration   `hcl:"max_hold" expr:"max_hold" default:"\"6h\"" doc:"The longest that a run waits for a hold to lift."`
+	MaxDispatches    int             `hcl:"max_dispatches" expr:"max_dispatches" min:"1" default:"8" doc:"The most agent attempts that one task may use."`
+	MaxUnlanded      int             `hcl:"max_unlanded" expr:"max_unlanded" min:"1" default:"3" doc:"How many tasks in a row may fail to land before the rest of their chain is skipped."`
+	MinFreeDisk      int             `hcl:"min_free_disk" expr:"min_free_disk" unit:"bytes" default:"\"2GiB\"" doc:"The free space that a run needs."`
+	Protected        []string        `hcl:"protected" expr:"protected" doc:"Globs of the policy, gate and CI files that a fixer may not touch."`
+	Copy             []string        `hcl:"copy" expr:"copy" doc:"Ignored files to copy from the checkout into each worktree."`
+	Sandbox          string          `hcl:"sandbox" expr:"sandbox" enum:"auto,strict,off" default:"\"auto\"" doc:"Whether agents and gates are confined."`
+}

@@ -1,0 +1,26 @@
+package builtins
+
+import "runplan/dsl"
+
+// Vocabulary is what dsl needs, beside [Blocks], to load a policy.
+func Vocabulary() *dsl.Vocabulary {
+	actions := make([]string, len(Actions))
+	for i, action := range Actions {
+		actions[i] = action.Name
+	}
+	return &dsl.Vocabulary{
+		Facts:             Facts{},
+		Sets:              map[string][]string{"steps": steps, "actions": actions, "probes": probes},
+		Functions:         conditionFunctions,
+		TemplateFunctions: templateFunctions,
+		Core:              dsl.Layer{Name: "core", Files: []dsl.File{{Name: "core/classes.hcl", Source: coreClasses}}},
+	}
+}
+
+var steps = []string{
+	StepPlan, StepPreflight, StepHealth, StepBaseline, StepLease, StepProvision, StepDispatch,
+	StepChange, StepMerge, StepGate, StepReview, StepLand, StepHeal, StepDoctor,
+}
+
+// Each probe fills in the group of facts that has its name.
+var probes = []string{ProbeRerun, ProbeTip}

@@ -1,0 +1,138 @@
+package dsl
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/compiler"
+	"github.com/expr-lang/expr/conf"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/vm"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+const conditionCure = `A condition goes in double quotes, with single quotes inside ("step == 'gate'"), or in a heredoc (<<-EXPR … EXPR).`
+
+// Condition is a compiled expr expression over the facts.
+type Condition struct {
+	at       place
+	tree     ast.Node
+	program  *vm.Program
+	compiler *conditionCompiler
+}
+
+// IsSet reports whether the attribute was given.
+func (c Condition) IsSet() bool { return c.at.file != nil }
+
+// Holds evaluates the condition. One that is unset holds.
+func (c Condition) Holds(facts any) (bool, error) {
+	if !c.IsSet() {
+		return true, nil
+	}
+	result, err := run(c.program, facts)
+	if err != nil {
+		return false, fmt.Errorf("%s: %w", c.at.origin(), err)
+	}
+	return result == true, nil
+}
+
+// String is the condition's text, on one line.
+func (c Condition) String() string {
+	if !c.IsSet() {
+		return ""
+	}
+	lines := strings.Split(strings.TrimSpace(c.at.text()), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+	}
+	return strings.Join(lines, " ")
+}
+
+func run(program *vm.Program, facts any) (any, error) {
+	result, err := vm.Run(program, facts)
+	if located, ok := errors.AsType[*file.Error](err); ok {
+		return nil, errors.New(plainWords(located.Message))
+	}
+	return result, err
+}
+
+// A conditionCompiler is shared by a policy's conditions, because building
+// expr's view of the facts costs more than compiling one of them.
+type conditionCompiler struct {
+	mu     sync.Mutex // expr caches type information in config
+	config *conf.Config
+}
+
+func newConditionCompiler(v *Vocabulary) *conditionCompiler {
+	const maxNodes = 1000
+	config := conf.CreateNew()
+	options := []expr.Option{expr.Env(v.Facts), expr.MaxNodes(maxNodes), expr.Optimize(false)}
+	for _, f := range v.Functions {
+		if f.Call != nil {
+			options = append(options, expr.Function(f.Name, f.Call, f.Types...))
+		}
+	}
+	for _, option := range options {
+		option(config)
+	}
+	return &conditionCompiler{config: config}
+}
+
+// compile takes a checked tree, or any part of one that is outside predicates.
+func (c *conditionCompiler) compile(node ast.Node) (*vm.Program, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return compiler.Compile(&parser.Tree{Node: node}, c.config)
+}
+
+func (c *conditionCompiler) evaluate(node ast.Node, facts any) (any, error) {
+	program, err := c.compile(node)
+	if err != nil {
+		return nil, err
+	}
+	return run(program, facts)
+}
+
+// decodeCondition hands expr the raw bytes between the delimiters: HCL's own
+// decoding would shift positions and turn a pattern's \b into a backspace.
+func (d *decoder) decodeCondition(syntax hclsyntax.Expression, f field) Condition {
+	at := d.file.at(syntax.Range())
+	text := at.text()
+	switch syntax.(type) {
+	case *hclsyntax.TemplateExpr, *hclsyntax.TemplateWrapExpr:
+	default:
+		if text != "true" && text != "false" {
+			d.report(at, f.name+" must be in quotes", conditionCure)
+			return Condition{}
+		}
+		return d.compileCondition(at)
+	}
+	if strings.HasPrefix(text, "<<") {
+		at.from, at.to = at.from+strings.IndexByte(text, '\n')+1, at.from+strings.LastIndexByte(strings.TrimRight(text, "\n"), '\n')+1
+		return d.compileRaw(at, "${", "%{")
+	}
+	at.from, at.to = at.from+1, at.to-1
+	return d.compileRaw(at, "${", "%{", `\"`, `\`)
+}
+
+var rawCures = map[string]string{
+	"${": "Name facts directly, as in exit != 0. In a pattern, write [$][{].",
+	"%{": "In a pattern, write %[{].",
+	`\"`: conditionCure,
+	`\`:  "Use a heredoc, with the pattern in backticks: when = <<-EXPR … EXPR.",
+}
+
+func (d *decoder) compileRaw(at place, forbidden ...string) Condition {
+	for _, sign := range forbidden {
+		if i := strings.Index(at.text(), sign); i >= 0 {
+			d.report(place{at.file, at.from + i, at.from + i + len(sign)}, "this condition cannot hold "+sign, rawCures[sign])
+			return Condition{}
+		}
+	}
+	return d.compileCondition(at)
+}

@@ -1,0 +1,204 @@
+package dsl
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// The block types that belong to the language, not to a vocabulary.
+const (
+	packBlock = "pack"
+	testBlock = "test"
+)
+
+// packVersion is the version of the language that this package reads.
+const packVersion = 1
+
+// Loaded says where a loaded policy came from.
+type Loaded struct {
+	Layers  []Layer // those in force, lowest first, without the vocabulary's core
+	Entries []Entry // every top-level block and merged attribute, in order
+
+	vocabulary *Vocabulary
+	types      fields
+}
+
+// Load decodes layers, each over the last, into the struct of block fields
+// that into points to. A layer with a pack block goes under all the others, and
+// takes the place of any earlier pack. The error, if any, is a [Diagnostics].
+func (v *Vocabulary) Load(into any, layers ...Layer) (*Loaded, error) {
+	d := newDecoder(v)
+	target := reflect.ValueOf(into).Elem()
+	loaded := &Loaded{vocabulary: v, types: fieldsOf(target.Type(), attributeTag)}
+	m := merger{decoder: d, types: loaded.types, entries: map[string][]*entry{}}
+
+	m.merge(d.parseLayer(v.Core, isPolicy))
+	m.markCore()
+	for _, layer := range d.inForce(layers) {
+		m.merge(layer)
+		loaded.Layers = append(loaded.Layers, layer.Layer)
+	}
+	loaded.Entries = m.store(target)
+	if !m.incomplete {
+		for _, entry := range loaded.Entries {
+			loaded.resolve(&d.reporter, entry.references)
+		}
+	}
+	return loaded, d.err()
+}
+
+type parsedLayer struct {
+	Layer
+	files []parsedFile
+}
+
+func isPolicy(f File) bool { return !f.IsTest() }
+
+func (r *reporter) parseLayer(layer Layer, wanted func(File) bool) parsedLayer {
+	parsed := parsedLayer{Layer: layer}
+	for _, file := range layer.Files {
+		if wanted(file) {
+			parsed.files = append(parsed.files, r.parse(file))
+		}
+	}
+	return parsed
+}
+
+// inForce parses the layers, puts the last pack first, and drops other packs.
+func (d *decoder) inForce(layers []Layer) []parsedLayer {
+	var pack, others []parsedLayer
+	for _, layer := range layers {
+		if parsed := d.parseLayer(layer, isPolicy); d.isPack(parsed) {
+			pack = []parsedLayer{parsed}
+		} else {
+			others = append(others, parsed)
+		}
+	}
+	return append(pack, others...)
+}
+
+func (d *decoder) isPack(layer parsedLayer) bool {
+	type pack struct {
+		Version int `hcl:"version,required" doc:"The version of the policy language, which is 1."`
+	}
+	found := false
+	for _, file := range layer.files {
+		d.file = file.File
+		for _, syntax := range file.blocks {
+			if syntax.Type != packBlock {
+				continue
+			}
+			before := d.count
+			value, enabled := d.decodeBlock(syntax, reflect.TypeFor[pack]())
+			if version := value.Interface().(pack).Version; enabled && d.count == before && version != packVersion {
+				d.report(file.at(syntax.Body.Attributes["version"].SrcRange), fmt.Sprintf("this pack is written in version %d of the language", version),
+					fmt.Sprintf("This program reads version %d: upgrade it, or use a pack written for it.", packVersion))
+			}
+			found = found || enabled
+		}
+	}
+	return found
+}
+
+// resolve checks that each reference names a block in force.
+func (l *Loaded) resolve(r *reporter, references []reference) {
+	for _, ref := range references {
+		i := slices.IndexFunc(l.Entries, func(e Entry) bool { return e.Type == ref.kind && e.Name == ref.name })
+		if i >= 0 && l.Entries[i].Disabled {
+			r.report(ref.at, fmt.Sprintf("%s %q is disabled at %s", ref.kind, ref.name, l.Entries[i].Origin), "Disable or replace this block too.")
+		} else if i < 0 {
+			cure := fmt.Sprintf("Declare it: %s %q { … }.", ref.kind, ref.name)
+			if match := nearest(ref.name, l.Names(ref.kind)); match != "" {
+				cure = fmt.Sprintf("Did you mean %q? If not, declare it: %s %q { … }.", match, ref.kind, ref.name)
+			}
+			r.report(ref.at, fmt.Sprintf("unknown %s %q", ref.kind, ref.name), cure)
+		}
+	}
+}
+
+// Names lists the blocks of one type that are in force.
+func (l *Loaded) Names(blockType string) []string {
+	var names []string
+	for _, entry := range l.Entries {
+		if entry.Type == blockType && !entry.Disabled {
+			names = append(names, entry.Name)
+		}
+	}
+	return names
+}
+
+// Digest identifies the text of the blocks in force, wherever their files lie.
+func (l *Loaded) Digest() string {
+	hash := sha256.New()
+	for _, entry := range l.Entries {
+		if !entry.Disabled {
+			_, _ = fmt.Fprintf(hash, "%d:%s", len(entry.Text), entry.Text)
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:8])
+}
+
+// Tests decodes a layer's test blocks as values of T, and checks their
+// references against the loaded policy.
+func Tests[T any](policy *Loaded, layer Layer) ([]T, error) {
+	d := newDecoder(policy.vocabulary)
+	if d.folder = layer.folder; d.folder == nil {
+		d.folder = noFiles
+	}
+	var tests []T
+	for _, file := range d.parseLayer(layer, func(File) bool { return true }).files {
+		d.file = file.File
+		seen := map[string]place{}
+		for _, syntax := range file.blocks {
+			if syntax.Type != testBlock {
+				d.checkStray(syntax)
+				continue
+			}
+			at, name := file.at(syntax.DefRange()), fmt.Sprint(syntax.Labels)
+			if first, ok := seen[name]; ok {
+				d.report(at, "this test is already declared at "+first.origin(), "Rename one of them.")
+			}
+			seen[name] = at
+			if test, enabled := d.decodeBlock(syntax, reflect.TypeFor[T]()); enabled {
+				tests = append(tests, test.Interface().(T))
+			}
+		}
+	}
+	policy.resolve(&d.reporter, d.references)
+	return tests, d.err()
+}
+
+func (d *decoder) checkStray(syntax *hclsyntax.Block) {
+	if d.file.IsTest() {
+		d.report(d.file.at(syntax.TypeRange), fmt.Sprintf("a test file holds only test blocks, not %s", syntax.Type),
+			"Runs do not load *_test.hcl files. Move it to another file of this folder.")
+	}
+}
+
+// ParseCondition compiles a condition that stands alone. Messages call it name.
+func (l *Loaded) ParseCondition(name, text string) (Condition, error) {
+	d := newDecoder(l.vocabulary)
+	d.file = &File{Name: name, Source: []byte(text)}
+	condition := d.compileCondition(place{d.file, 0, len(text)})
+	l.resolve(&d.reporter, d.references)
+	return condition, d.err()
+}
+
+// ParseGiven reads an HCL or JSON object of facts. Messages call it name.
+func (l *Loaded) ParseGiven(name, text string) (Given, error) {
+	var given Given
+	d := newDecoder(l.vocabulary)
+	d.folder = noFiles
+	d.decodeText(File{Name: name, Source: normalised([]byte(text))}, reflect.ValueOf(&given).Elem(), field{name: name})
+	l.resolve(&d.reporter, d.references)
+	return given, d.err()
+}
+
+// noFiles is the folder of text that came from no folder.
+var noFiles embed.FS

@@ -1,0 +1,216 @@
+package dsl
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// Entry is a top-level block or, for a block type that layers merge by
+// attribute, one attribute.
+type Entry struct {
+	Type     string   `json:"type"`
+	Name     string   `json:"name"`
+	Origin   string   `json:"origin"`
+	Layer    string   `json:"layer"`
+	Replaces []string `json:"replaces,omitempty"` // the origins of what it replaced, lowest first
+	Disabled bool     `json:"disabled,omitempty"`
+	Text     string   `json:"text"`
+
+	at         place
+	references []reference
+}
+
+// Diagnose places a problem at the entry's first line.
+func (e Entry) Diagnose(message, cure string) Diagnostic { return e.at.diagnose(message, cure) }
+
+type entry struct {
+	Entry
+	value    reflect.Value
+	core     bool
+	before   string
+	beforeAt place
+}
+
+// A merger lays each layer over the last. Disabled entries keep their places
+// until the end, so that a higher layer can still name or restore them.
+type merger struct {
+	*decoder
+	types      fields
+	entries    map[string][]*entry // by type
+	incomplete bool                // a block could not be read, so references to it would mislead
+}
+
+func (m *merger) merge(layer parsedLayer) {
+	declared := map[string][]*entry{}
+	for _, file := range layer.files {
+		m.file = file.File
+		m.incomplete = m.incomplete || file.broken
+		for _, syntax := range file.blocks {
+			declared[syntax.Type] = append(declared[syntax.Type], m.decode(syntax)...)
+		}
+	}
+	for _, t := range m.types {
+		for _, e := range declared[t.name] {
+			e.Type, e.Layer = t.name, layer.Name
+		}
+		m.place(t, m.distinct(declared[t.name]))
+	}
+}
+
+func (m *merger) markCore() {
+	for _, entries := range m.entries {
+		for _, e := range entries {
+			e.core = true
+		}
+	}
+}
+
+func (m *merger) decode(syntax *hclsyntax.Block) []*entry {
+	t, ok := m.types.find(syntax.Type)
+	switch {
+	case syntax.Type == packBlock || syntax.Type == testBlock:
+		return nil
+	case !ok:
+		m.report(m.file.at(syntax.TypeRange), fmt.Sprintf("unknown block type %q", syntax.Type), Suggest(syntax.Type, append(m.types.names(), testBlock)))
+		return nil
+	case t.Type.Kind() == reflect.Struct:
+		return m.decodeAttributes(syntax, t)
+	}
+	var extra []string
+	if t.is("first") {
+		extra = []string{"before"}
+	}
+	m.references = nil
+	value, enabled := m.decodeBlock(syntax, t.Type.Elem(), extra...)
+	block := value.FieldByName("Block").Interface().(Block)
+	if block.Name == "" {
+		return nil
+	}
+	e := &entry{value: value, Entry: Entry{
+		Name: block.Name, Origin: block.origin, Disabled: !enabled, Text: m.file.at(syntax.Range()).text(),
+		at: m.file.at(syntax.DefRange()), references: m.references,
+	}}
+	if attribute, ok := syntax.Body.Attributes["before"]; ok && t.is("first") {
+		e.beforeAt = m.file.at(attribute.Expr.Range())
+		m.decodeValue(attribute.Expr, reflect.ValueOf(&e.before).Elem(), field{name: "before"})
+	}
+	return []*entry{e}
+}
+
+// decodeAttributes makes an entry of each attribute of an unlabelled block.
+func (m *merger) decodeAttributes(syntax *hclsyntax.Block, t field) []*entry {
+	m.references = nil
+	value, enabled := m.decodeBlock(syntax, t.Type)
+	var entries []*entry
+	for _, name := range slices.Sorted(maps.Keys(syntax.Body.Attributes)) {
+		f, ok := m.fieldsOf(t.Type, attributeTag).find(name)
+		if !ok || !enabled {
+			continue
+		}
+		at := m.file.at(syntax.Body.Attributes[name].SrcRange)
+		within := slices.DeleteFunc(slices.Clone(m.references), func(r reference) bool { return r.at.from < at.from || r.at.to > at.to })
+		entries = append(entries, &entry{
+			value: value.FieldByIndex(f.Index),
+			Entry: Entry{Name: name, Origin: at.origin(), Text: at.text(), at: at, references: within},
+		})
+	}
+	return entries
+}
+
+// distinct drops, and reports, what one layer declares twice.
+func (m *merger) distinct(entries []*entry) []*entry {
+	seen := map[string]*entry{}
+	return slices.DeleteFunc(entries, func(e *entry) bool {
+		first, duplicate := seen[e.Name]
+		if duplicate {
+			m.reportDuplicate(e.at, fmt.Sprintf("%s %q", e.Type, e.Name), first.at)
+		} else {
+			seen[e.Name] = e
+		}
+		return duplicate
+	})
+}
+
+func (m *merger) place(t field, declared []*entry) {
+	all := m.entries[t.name]
+	var fresh []*entry
+	for _, e := range declared {
+		i := indexOf(all, e.Name)
+		if i < 0 {
+			fresh = append(fresh, e)
+			continue
+		}
+		e.Replaces, e.core = append(all[i].Replaces, all[i].Origin), all[i].core
+		if e.core && e.Disabled {
+			m.report(e.at, fmt.Sprintf("%s %q is built in, and cannot be disabled", e.Type, e.Name), "Remove enabled = false. You may still reword it.")
+			continue
+		}
+		all[i] = e
+	}
+	if t.is("first") {
+		m.entries[t.name] = append(fresh, all...)
+	} else {
+		m.entries[t.name] = append(all, fresh...)
+	}
+	for _, e := range declared {
+		m.moveBefore(e, nil)
+	}
+}
+
+// moveBefore honours an entry's before, once its target has found its own place.
+func (m *merger) moveBefore(e *entry, waiting []*entry) {
+	name := e.before
+	if name == "" {
+		return
+	}
+	e.before = ""
+	all := m.entries[e.Type]
+	i := indexOf(all, name)
+	if i < 0 {
+		var known []string
+		for _, other := range all {
+			known = append(known, other.Name)
+		}
+		if !m.incomplete {
+			m.report(e.beforeAt, fmt.Sprintf("unknown %s %q", e.Type, name), Suggest(name, known))
+		}
+		return
+	}
+	target := all[i]
+	if waiting = append(waiting, e); slices.Contains(waiting, target) {
+		m.report(e.beforeAt, fmt.Sprintf("%s %q would come before itself", e.Type, e.Name), "Remove this before.")
+		return
+	}
+	m.moveBefore(target, waiting)
+	all = slices.DeleteFunc(m.entries[e.Type], func(other *entry) bool { return other == e })
+	m.entries[e.Type] = slices.Insert(all, slices.Index(all, target), e)
+}
+
+func indexOf(entries []*entry, name string) int {
+	return slices.IndexFunc(entries, func(e *entry) bool { return e.Name == name })
+}
+
+// store writes what is in force into the vocabulary's struct.
+func (m *merger) store(target reflect.Value) []Entry {
+	var entries []Entry
+	for _, t := range m.types {
+		into := target.FieldByIndex(t.Index)
+		if into.Kind() == reflect.Struct {
+			m.setDefaults(into)
+		}
+		for _, e := range m.entries[t.name] {
+			entries = append(entries, e.Entry)
+			if into.Kind() == reflect.Struct {
+				f, _ := m.fieldsOf(t.Type, attributeTag).find(e.Name)
+				into.FieldByIndex(f.Index).Set(e.value)
+			} else if !e.Disabled {
+				into.Set(reflect.Append(into, e.value))
+			}
+		}
+	}
+	return entries
+}

@@ -1,0 +1,148 @@
+package dsl
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+const (
+	dollarCure    = "HCL reads ${ and %{ itself. For the shell's, write $NAME, or double the sign: $${NAME}, %%{."
+	backslashCure = "In quotes, write a backslash twice. A condition that needs one goes in a heredoc, with its pattern in backticks: when = <<-EXPR … EXPR."
+)
+
+// A parsedFile holds the blocks of a file that are free of syntax errors.
+type parsedFile struct {
+	*File
+	blocks hclsyntax.Blocks
+	broken bool // some were left out
+}
+
+func (r *reporter) parse(file File) parsedFile {
+	parsed := parsedFile{File: &File{Name: file.Name, Source: normalised(file.Source)}, broken: true}
+	if !r.isText(parsed.File) || !r.isShallow(parsed.File) {
+		return parsed
+	}
+	syntax, diags := hclsyntax.ParseConfig(parsed.Source, parsed.Name, hcl.InitialPos)
+	r.reportSyntax(parsed.File, diags)
+	parsed.broken = diags.HasErrors()
+
+	body := syntax.Body.(*hclsyntax.Body)
+	for _, block := range body.Blocks {
+		if isSound(block, diags) {
+			parsed.blocks = append(parsed.blocks, block)
+		}
+	}
+	if !parsed.broken {
+		for name, attribute := range body.Attributes {
+			r.report(parsed.at(attribute.NameRange), name+" is outside any block", "Move it into the block that it belongs to, such as settings { … }.")
+		}
+	}
+	return parsed
+}
+
+// isSound reports whether a block was parsed as its author meant. After most
+// errors the parser only guesses where blocks begin and end.
+func isSound(block *hclsyntax.Block, diags hcl.Diagnostics) bool {
+	return !slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool {
+		if d.Subject == nil {
+			return true
+		}
+		if d.Summary == "Invalid escape sequence" || d.Summary == "Attribute redefined" {
+			return block.Range().Overlaps(*d.Subject)
+		}
+		return d.Subject.Start.Byte <= block.Range().End.Byte
+	})
+}
+
+func (r *reporter) isText(file *File) bool {
+	for at := 0; at < len(file.Source); {
+		char, size := utf8.DecodeRune(file.Source[at:])
+		if char == 0 || char == utf8.RuneError && size == 1 {
+			r.report(place{file, at, at + 1}, "this is not UTF-8 text", "Save the file as UTF-8.")
+			return false
+		}
+		at += size
+	}
+	return true
+}
+
+// isShallow keeps HCL's recursive parser from overflowing the stack.
+func (r *reporter) isShallow(file *File) bool {
+	const maxDepth = 2000
+	openers := 0
+	for _, opener := range []byte("([{!-?*") {
+		openers += bytes.Count(file.Source, []byte{opener})
+	}
+	if openers <= maxDepth {
+		return true
+	}
+	tokens, _ := hclsyntax.LexConfig(file.Source, file.Name, hcl.InitialPos)
+	depth, operators := 0, 0
+	for _, token := range tokens {
+		switch token.Type {
+		case hclsyntax.TokenOParen, hclsyntax.TokenOBrack, hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			depth++
+		case hclsyntax.TokenCParen, hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
+			depth = max(0, depth-1)
+		case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenQuestion, hclsyntax.TokenStar:
+			operators++
+		}
+		if depth+operators > maxDepth {
+			r.report(file.at(token.Range), "this is nested too deeply", "Write it with fewer brackets and operators.")
+			return false
+		}
+	}
+	return true
+}
+
+// reportSyntax keeps the first error of each line; the rest follow from it.
+func (r *reporter) reportSyntax(file *File, diags hcl.Diagnostics) {
+	seen := map[int]bool{}
+	for _, d := range diags {
+		at := place{file: file}
+		if d.Subject != nil {
+			at = file.at(*d.Subject)
+		}
+		if line := at.line(); !seen[line] && r.count <= maxProblems {
+			seen[line] = true
+			r.report(explainSyntax(d, at))
+		}
+	}
+}
+
+// explainSyntax replaces HCL's advice where a policy author's slip is known.
+func explainSyntax(d *hcl.Diagnostic, at place) (_ place, message, cure string) {
+	message = lowerFirst(d.Summary)
+	line := at.diagnose("", "").Source
+	name, value, _ := strings.Cut(line, "=")
+	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+	switch {
+	case d.Summary == "Invalid escape sequence":
+		return at, message, backslashCure
+	case d.Summary == "Unterminated template string":
+		if start := bytes.LastIndex(at.file.Source[:at.from], []byte("<<")); start >= 0 && at.from >= len(at.file.Source)-1 {
+			return place{at.file, start, start + 2}, "this heredoc is never closed", "End it with its word, such as EXPR, alone on a line."
+		}
+	case strings.Contains(line, "${") || strings.Contains(line, "%{"):
+		return at, message, dollarCure
+	case strings.ContainsAny(line, "“”‘’"):
+		return at, message, `Use straight double quotes: "…".`
+	case (name == "when" || name == "require") && !strings.HasPrefix(value, "<<"):
+		return at, message, conditionCure
+	case d.Summary == "Invalid multi-line string":
+		return at, "this string is not closed on its line", "Add the closing quote. For several lines, use a heredoc: <<-TEXT … TEXT."
+	}
+	return at, message, d.Detail
+}
+
+func lowerFirst(s string) string {
+	if s == "" {
+		return s
+	}
+	return strings.ToLower(s[:1]) + s[1:]
+}

@@ -1,0 +1,234 @@
+package dsl
+
+import (
+	"fmt"
+	"io/fs"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// A decoder fills in a vocabulary's structs from syntax trees.
+type decoder struct {
+	reporter
+	vocabulary *Vocabulary
+	conditions *conditionCompiler
+	templates  *hcl.EvalContext // the facts with unknown values, and the functions
+	fields     map[fieldsKey]fields
+	defaults   map[reflect.Type]reflect.Value
+
+	file       *File
+	folder     fs.FS       // set for tests, which may read files
+	references []reference // made by the block being decoded
+}
+
+type fieldsKey struct {
+	of  reflect.Type
+	tag string
+}
+
+// A reference names a block, and is checked once the layers are merged.
+type reference struct {
+	at         place
+	kind, name string
+}
+
+func newDecoder(v *Vocabulary) *decoder {
+	return &decoder{
+		vocabulary: v, conditions: newConditionCompiler(v), templates: checkingContext(v),
+		fields: map[fieldsKey]fields{}, defaults: map[reflect.Type]reflect.Value{},
+	}
+}
+
+func (d *decoder) fieldsOf(t reflect.Type, tag string) fields {
+	key := fieldsKey{t, tag}
+	if _, ok := d.fields[key]; !ok {
+		d.fields[key] = fieldsOf(t, tag)
+	}
+	return d.fields[key]
+}
+
+// decodeText decodes an expression that stands alone.
+func (d *decoder) decodeText(text File, target reflect.Value, f field) {
+	defer func(file *File) { d.file = file }(d.file)
+	d.file = &text
+	if !d.isShallow(d.file) {
+		return
+	}
+	expr, diags := hclsyntax.ParseExpression(text.Source, text.Name, hcl.InitialPos)
+	if d.reportSyntax(d.file, diags); !diags.HasErrors() {
+		d.decodeValue(expr, target, f)
+	}
+}
+
+func (d *decoder) decodeValue(expr hclsyntax.Expression, target reflect.Value, f field) {
+	switch target := target.Addr().Interface().(type) {
+	case *Condition:
+		*target = d.decodeCondition(expr, f)
+		return
+	case *Template:
+		target.template = d.decodeTemplate(expr, f, textShape)
+		return
+	case *ListTemplate:
+		target.template = d.decodeTemplate(expr, f, listShape)
+		return
+	case *MapTemplate:
+		target.template = d.decodeTemplate(expr, f, mapShape)
+		return
+	case *Given:
+		d.decodeGiven(expr, target, reflect.TypeOf(d.vocabulary.Facts), nil, f)
+		return
+	}
+	switch target.Kind() {
+	case reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		d.decodeValue(expr, target.Elem(), f)
+	case reflect.Slice:
+		d.decodeList(expr, target, f)
+	case reflect.Map:
+		d.decodeMap(expr, target, f)
+	case reflect.Struct:
+		d.decodeObject(expr, target, f)
+	default:
+		d.decodeScalar(expr, target, f)
+	}
+}
+
+func (d *decoder) decodeList(expr hclsyntax.Expression, target reflect.Value, f field) {
+	list, ok := expr.(*hclsyntax.TupleConsExpr)
+	if !ok {
+		d.reportType(expr, target.Type(), f, fmt.Sprintf("Put it in brackets: %s = [%s].", f.name, d.snippet(expr)))
+		return
+	}
+	target.Set(reflect.MakeSlice(target.Type(), len(list.Exprs), len(list.Exprs)))
+	for i, element := range list.Exprs {
+		d.decodeValue(element, target.Index(i), f)
+	}
+}
+
+func (d *decoder) decodeMap(expr hclsyntax.Expression, target reflect.Value, f field) {
+	target.Set(reflect.MakeMap(target.Type()))
+	for _, item := range d.itemsOf(expr, f) {
+		value := reflect.New(target.Type().Elem()).Elem()
+		d.decodeValue(item.value, value, f)
+		target.SetMapIndex(reflect.ValueOf(item.key), value)
+	}
+}
+
+// ShortForm is implemented by a struct that may be written as a bare string,
+// which then sets the attribute that the method names.
+type ShortForm interface {
+	ShortForm() (attribute string)
+}
+
+func (d *decoder) decodeObject(expr hclsyntax.Expression, target reflect.Value, f field) {
+	known := d.fieldsOf(target.Type(), attributeTag)
+	if len(known) == 0 {
+		known = d.fieldsOf(target.Type(), factTag)
+	}
+	if short, ok := target.Interface().(ShortForm); ok {
+		if _, isObject := expr.(*hclsyntax.ObjectConsExpr); !isObject {
+			only, _ := known.find(short.ShortForm())
+			d.decodeValue(expr, target.FieldByIndex(only.Index), only)
+			return
+		}
+	}
+	for _, item := range d.itemsOf(expr, f) {
+		if member, ok := known.find(item.key); ok {
+			d.decodeValue(item.value, target.FieldByIndex(member.Index), member)
+		} else {
+			d.report(item.at, fmt.Sprintf("%s has no %q", f.name, item.key), Suggest(item.key, known.names()))
+		}
+	}
+}
+
+// An item is one key and value of an object. Its key may hold dots.
+type item struct {
+	key   string
+	at    place
+	value hclsyntax.Expression
+}
+
+func (d *decoder) itemsOf(expr hclsyntax.Expression, f field) []item {
+	object, ok := expr.(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		d.report(d.file.at(expr.Range()), f.name+" must be an object", fmt.Sprintf("Write %s = { name = value, … }.", f.name))
+		return nil
+	}
+	var items []item
+	seen := map[string]bool{}
+	for _, pair := range object.Items {
+		at := d.file.at(pair.KeyExpr.Range())
+		key := strings.Trim(at.text(), `"`)
+		if seen[key] {
+			d.report(at, fmt.Sprintf("%q is given twice", key), "Remove one of them.")
+		}
+		seen[key] = true
+		items = append(items, item{key, at, pair.ValueExpr})
+	}
+	return items
+}
+
+// checkName holds a string to a field's enum and ref tags.
+func (d *decoder) checkName(at place, value, what string, tag reflect.StructTag) {
+	if allowed := d.vocabulary.allowed(tag); allowed != nil && !slices.Contains(allowed, value) {
+		d.report(at, fmt.Sprintf("%s cannot be %q", what, value), Suggest(value, allowed))
+	}
+	if kind := tag.Get("ref"); kind != "" {
+		d.references = append(d.references, reference{at, kind, value})
+	}
+}
+
+func (d *decoder) reportType(expr hclsyntax.Expression, want reflect.Type, f field, cure string) {
+	d.report(d.file.at(expr.Range()), fmt.Sprintf("%s must be a %s", f.name, typeName(want, f.Tag)), cure)
+}
+
+// snippet quotes an expression in a cure, if it is short.
+func (d *decoder) snippet(expr hclsyntax.Expression) string {
+	if text := d.file.at(expr.Range()).text(); len(text) <= 60 && !strings.Contains(text, "\n") {
+		return text
+	}
+	return "…"
+}
+
+var durationType = reflect.TypeFor[time.Duration]()
+
+// typeName names a type in a policy author's words.
+func typeName(t reflect.Type, tag reflect.StructTag) string {
+	switch t {
+	case durationType:
+		return "duration"
+	case reflect.TypeFor[Condition]():
+		return "condition"
+	case reflect.TypeFor[Template]():
+		return "template"
+	case reflect.TypeFor[ListTemplate]():
+		return "list template"
+	case reflect.TypeFor[MapTemplate]():
+		return "map template"
+	}
+	switch t.Kind() {
+	case reflect.String:
+		return "string"
+	case reflect.Bool:
+		return "bool"
+	case reflect.Pointer:
+		return typeName(t.Elem(), tag)
+	case reflect.Slice:
+		return "list of " + typeName(t.Elem(), tag) + "s"
+	case reflect.Map:
+		return "map of " + typeName(t.Elem(), tag) + "s"
+	case reflect.Struct:
+		return "group"
+	case reflect.Interface:
+		return "value"
+	}
+	if tag.Get("unit") == "bytes" {
+		return "size"
+	}
+	return "number"
+}

@@ -1,0 +1,71 @@
+// Package rules makes runplan's decisions: facts and a policy go in, and a
+// verdict or a rung comes out. It reads no clock, file or process, so the same
+// facts and policy always give the same decision.
+package rules
+
+import (
+	"fmt"
+
+	"runplan/builtins"
+	"runplan/dsl"
+)
+
+// Policy is a loaded policy. It is safe for concurrent use.
+type Policy struct {
+	builtins.Blocks
+	Source *dsl.Loaded // where its blocks came from
+}
+
+// Load checks and compiles layers, each over the last. The error, if any, is a
+// [dsl.Diagnostics] that lists every mistake.
+func Load(layers ...dsl.Layer) (*Policy, error) {
+	p := &Policy{}
+	var err error
+	if p.Source, err = builtins.Vocabulary().Load(&p.Blocks, layers...); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Facts gives the facts to start from: empty, but for the settings.
+func (p *Policy) Facts() builtins.Facts { return builtins.Facts{Settings: p.Settings} }
+
+// Digest identifies the blocks in force.
+func (p *Policy) Digest() string { return p.Source.Digest() }
+
+// Class finds a class. One that the policy lacks has a name and nothing else.
+func (p *Policy) Class(name string) builtins.Class {
+	class, _ := find(p.Classes, name)
+	class.Name = name
+	return class
+}
+
+// Ladder finds the ladder of a class.
+func (p *Policy) Ladder(class string) (builtins.Ladder, bool) { return find(p.Ladders, class) }
+
+// Repair finds a repair block.
+func (p *Policy) Repair(name string) (builtins.Repair, bool) { return find(p.Repairs, name) }
+
+// Agent finds an agent block.
+func (p *Policy) Agent(name string) (builtins.Agent, bool) { return find(p.Agents, name) }
+
+// Seat finds the seat that is declared for a role, with no fallback to another.
+func (p *Policy) Seat(role string) (builtins.Seat, bool) { return find(p.Seats, role) }
+
+// Prompt renders a prompt block.
+func (p *Policy) Prompt(name string, f builtins.Facts) (string, error) {
+	prompt, ok := find(p.Prompts, name)
+	if !ok {
+		return "", fmt.Errorf("the policy has no prompt %q: declare one", name)
+	}
+	return prompt.Text.Render(f)
+}
+
+func find[T interface{ Label() string }](blocks []T, name string) (found T, ok bool) {
+	for _, block := range blocks {
+		if block.Label() == name {
+			return block, true
+		}
+	}
+	return found, false
+}
