@@ -1,0 +1,126 @@
+package plan
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"runplan/engine/plan/internal/markdown"
+)
+
+// A document is a Markdown plan.
+type document struct {
+	lines []markdown.Line
+	// section holds, for each line, the heading that it stands under.
+	section []*section
+}
+
+// A section is a heading and what stands under it. The first has no heading.
+type section struct {
+	title  string
+	line   int // index of the heading
+	level  int
+	parent *section
+}
+
+// A unit is the lines of one task, or of a parent whose children are tasks.
+type unit struct {
+	id, title  string
+	start, end int
+	parallel   bool
+	parent     *unit
+	isParent   bool
+}
+
+func (r *reader) newDocument() *document {
+	doc := &document{lines: markdown.Parse(r.file.Text)}
+	current := &section{}
+	for i, l := range doc.lines {
+		if l.Kind == markdown.Heading {
+			for current.level >= l.Level {
+				current = current.parent
+			}
+			current = &section{title: unemphasised(l.Body), line: i, level: l.Level, parent: current}
+		}
+		doc.section = append(doc.section, current)
+	}
+	return doc
+}
+
+// above returns the section that holds a unit, which is not the unit's own.
+func (doc *document) above(u *unit) *section {
+	for u.parent != nil {
+		u = u.parent
+	}
+	if s := doc.section[u.start]; doc.lines[u.start].Kind == markdown.Heading {
+		return s.parent
+	}
+	return doc.section[u.start]
+}
+
+var emphasis = strings.NewReplacer("**", "", "~~", "")
+
+// unemphasised drops bold marks, but not from code spans, where they are globs.
+func unemphasised(s string) string {
+	parts := strings.Split(s, "`")
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = emphasis.Replace(parts[i])
+	}
+	return strings.TrimSpace(strings.Join(parts, "`"))
+}
+
+// addUnits turns units into drafts, and the text around them into context.
+func (r *reader) addUnits(doc *document, units []*unit, read func(*draft, *unit)) {
+	if len(units) > 2*maxTasks {
+		r.drafts = make([]*draft, len(units))
+		return
+	}
+	around := newSurroundings(doc, units)
+	for _, u := range units {
+		if u.isParent {
+			continue
+		}
+		lines := doc.lines[u.start:u.end]
+		d := &draft{Task: Task{ID: u.id, Title: titleFrom(u.title), Line: lines[0].Number, Phase: around.phase(u)}}
+		if d.ID == "" {
+			d.ID, d.Positional = strconv.Itoa(len(r.drafts)+1), true
+		}
+		if d.Title == "" {
+			d.Title = "Task " + d.ID
+		}
+		d.Prompt = around.context(u) + markdown.Join(lines)
+		d.group = groupOf(doc.above(u), u)
+		for _, l := range lines {
+			if l.Box.Present && !l.Box.Ticked {
+				d.ticks = append(d.ticks, l.Box.Tick)
+			}
+		}
+		read(d, u)
+		r.drafts = append(r.drafts, d)
+	}
+	r.Preamble = around.preamble()
+}
+
+var (
+	parallelHeading   = regexp.MustCompile(`(?i)^\W*(?:wave\s*\d|parallel(?:\s+(?:group|tasks|batch|work)|\s*[:\d]|$))|[(\[—–-]\s*(?:can run |run |all )?(?:in )?parallel(?:i[sz]able)?\s*(?:[)\],]|$)|parallel_group`)
+	sequentialHeading = regexp.MustCompile(`(?i)sequen|serial|not parallel|in order`)
+	groupNumber       = regexp.MustCompile(`(?i)parallel_group\W*(\d+)`)
+)
+
+// groupOf names the tasks that a unit may run beside, or returns "".
+func groupOf(s *section, u *unit) string {
+	if u.parallel {
+		key := "marked " + strconv.Itoa(s.line)
+		if u.parent != nil {
+			key += " " + strconv.Itoa(u.parent.start)
+		}
+		return key
+	}
+	if u.parent != nil || sequentialHeading.MatchString(s.title) || !parallelHeading.MatchString(s.title) {
+		return ""
+	}
+	if m := groupNumber.FindStringSubmatch(s.title); m != nil {
+		return "group " + m[1]
+	}
+	return "section " + strconv.Itoa(s.line)
+}

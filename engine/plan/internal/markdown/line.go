@@ -1,0 +1,98 @@
+package markdown
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"runplan/engine/plan/internal/source"
+)
+
+// Box is a line's checkbox.
+type Box struct {
+	Present, Ticked bool
+	Tick            source.Edit // what ticks it
+}
+
+var (
+	bullet = regexp.MustCompile(`^(?:[-*+•–](?:[ \t]+|$)|\d{1,9}[.)][ \t]+)`)
+	box    = regexp.MustCompile(`^\\?\[( {0,2}| ?[xXхХ✓✔✅] ?|[-~/>!?])\\?\](?:\\?\*(?:\s|$))?`)
+)
+
+// symbolBoxes maps each symbol that stands for a checkbox to its ticked form.
+var symbolBoxes = [][2]string{{"☐", "☑"}, {"⬜", "✅"}, {"🔲", "✅"}, {"☑", "☑"}, {"☒", "☒"}, {"✅", "✅"}}
+
+// scanLine classifies a line by its own text alone.
+func scanLine(written string, number, offset int) Line {
+	rest := strings.TrimLeftFunc(written, unicode.IsSpace)
+	indent := written[:len(written)-len(rest)]
+	l := Line{Kind: Prose, Number: number, Text: written, Level: len(indent) + 3*strings.Count(indent, "\t")}
+	title := strings.TrimLeft(rest, "#")
+	level := len(rest) - len(title)
+	switch {
+	case rest == "":
+		l.Kind = Blank
+		return l
+	case isRule(rest):
+		l.Kind = Hidden
+		return l
+	case level > 0 && level <= 6 && l.Level < 4 && (level > 1 || strings.HasPrefix(title, " ")):
+		l.Kind, l.Level, rest = Heading, level, strings.TrimLeftFunc(title, unicode.IsSpace)
+	case strings.HasPrefix(rest, "-[") && box.MatchString(rest[1:]):
+		l.Kind, rest = Item, rest[1:]
+	default:
+		if mark := bullet.FindString(rest); mark != "" {
+			l.Kind, rest = Item, rest[len(mark):]
+		}
+	}
+	l.Box, rest = scanBox(rest, offset+len(written)-len(rest))
+	if l.Box.Present && l.Kind == Prose {
+		l.Kind = Item
+	}
+	l.Body = strings.TrimSpace(rest)
+	if open := strings.TrimRight(l.Body, "#"); l.Kind == Heading && strings.HasSuffix(open, " ") {
+		l.Body = strings.TrimSpace(open)
+	}
+	return l
+}
+
+func scanBox(s string, offset int) (Box, string) {
+	if m := box.FindStringSubmatchIndex(s); m != nil && !strings.HasPrefix(s[m[1]:], "(") {
+		ticked := strings.Trim(s[m[2]:m[3]], " -~/>!?") != ""
+		return Box{true, ticked, source.Edit{Start: offset + m[2], End: offset + m[3], With: "x"}}, s[m[1]:]
+	}
+	return Box{}, s
+}
+
+// SymbolBox reads a leading symbol such as ☐ or ✅ as the line's checkbox. The
+// same symbols decorate prose, so the caller says where one is meant.
+func (l Line) SymbolBox(lineStart int) (Line, bool) {
+	for _, symbol := range symbolBoxes {
+		if rest, ok := strings.CutPrefix(l.Body, symbol[0]); ok && !l.Box.Present {
+			at := lineStart + strings.Index(l.Text, symbol[0])
+			l.Box = Box{true, symbol[0] == symbol[1], source.Edit{Start: at, End: at + len(symbol[0]), With: symbol[1]}}
+			l.Body = strings.TrimLeft(rest, "\uFE0F \t")
+			return l, true
+		}
+	}
+	return l, false
+}
+
+func isRule(s string) bool {
+	s = strings.TrimSpace(s)
+	return len(s) >= 3 && strings.ContainsRune("-*_", rune(s[0])) && strings.Trim(s, s[:1]+" ") == ""
+}
+
+// frontMatter returns how many lines a leading block of metadata takes.
+func frontMatter(lines []Line) int {
+	mark := strings.TrimSpace(lines[0].Text)
+	if mark != "---" && mark != "+++" || len(lines) < 2 || lines[1].Kind != Prose {
+		return 0
+	}
+	for i, l := range lines[1:] {
+		if strings.TrimRight(l.Text, " \t") == mark {
+			return i + 2
+		}
+	}
+	return 0
+}

@@ -1,0 +1,149 @@
+package prose
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A purpose is what a shell command is for. A compound command has the
+// greatest purpose among its parts.
+type purpose uint8
+
+const (
+	neutral  purpose = iota // cd, echo
+	looks                   // ls, cat, test
+	unknown                 // a program that the plan's author knows
+	checks                  // a test runner, compiler or linter
+	searches                // grep, whose exit code means "found"
+	unfit                   // commits, serves, installs, or is no command at all
+)
+
+var (
+	separator   = regexp.MustCompile(`&&|\|\||[;|]`)
+	quotedText  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'`)
+	assignment  = regexp.MustCompile(`^\w+=`)
+	programName = regexp.MustCompile(`^[a-z_.\[][\w.+/-]*$|^[\w.-]+/[\w./-]+$`)
+	notPortable = regexp.MustCompile(`<[\pL][^<>]*>|(?:^|\s)\.\.\.(?:\s|$)|…|&\s*$|\s&\s|<<|(?:^|[\s=])(?:~/|/Users/|/home/|[A-Za-z]:\\|\.\\|/?path/to/)|\bcd\s+(?:/|\.\./\.\.)|\$env:|\{\{`)
+	lasting     = regexp.MustCompile(`^(?:--watch(?:All)?|--ui|--headed|--reload|http\.server|runserver|bootRun|spring-boot:run|phx\.server|(?:\w+[:-])?(?:dev|start|serve|server|watch|preview|storybook|deploy|publish|release)(?::\w+)?)$`)
+	checkWord   = regexp.MustCompile(`(?i)test|spec|check|lint|build|verify|valid|compile|vet|clippy|analy[sz]e|assemble|^ci$|tsc|e2e`)
+
+	wrappers  = wordSet("env time timeout exec npx bunx pnpx xvfb-run ! (")
+	neutrals  = wordSet("cd echo printf true export set source . pushd popd")
+	lookers   = wordSet("ls cat head tail wc test [ [[ stat file find tree diff cmp jq sort uniq tee awk cut tr xargs which")
+	searchers = wordSet("grep egrep fgrep rg ag ack")
+	checkers  = wordSet(`pytest tox nox mypy pyright ruff flake8 pylint jest vitest mocha tsc eslint biome rspec rubocop phpunit phpstan pest
+		golangci-lint staticcheck shellcheck bats ctest swiftlint xcodebuild actionlint hadolint markdownlint`)
+	runners = wordSet(`go cargo npm pnpm yarn bun deno node python python3 uv poetry pipenv hatch pdm make just task mise nix bazel cmake ninja meson
+		mvn mvnw gradle gradlew dotnet swift flutter dart mix bundle rake rails ruby php composer bash sh zsh zig sbt lein stack cabal turbo nx ng
+		playwright cypress terraform helm openspec pre-commit`)
+	actors = wordSet(`git gh rm rmdir mv cp mkdir touch chmod chown ln sed sudo kill pkill killall curl wget http ssh scp open xdg-open code vim nano
+		docker docker-compose podman kubectl brew apt apt-get pip pip3 gem psql mysql redis-cli uvicorn gunicorn flask streamlit nodemon serve http-server
+		watch sleep claude codex for while if then do done fi else exit`)
+	actions = wordSet("install i add remove uninstall update upgrade init new create get tidy migrate generate push login link up sync archive apply destroy --write --fix -w")
+	// Words that a sentence has and a command line does not.
+	sentenceWords = wordSet("passes pass succeeds should must is are the and with without works returns shows prints exits fails still sure that to all")
+)
+
+// purposeOf says what a command line is for.
+func purposeOf(command string) purpose {
+	bare := quotedText.ReplaceAllString(command, "''")
+	bare, _, _ = strings.Cut(bare, " #")
+	if notPortable.MatchString(bare) || strings.Count(bare, "'")%2 != 0 || strings.Contains(bare, `"`) {
+		return unfit
+	}
+	most := neutral
+	for _, part := range separator.Split(bare, -1) {
+		most = max(most, purposeOfWords(strings.Fields(strings.Trim(part, " ()"))))
+	}
+	return most
+}
+
+func purposeOfWords(words []string) purpose {
+	for len(words) > 0 && (wrappers[words[0]] || assignment.MatchString(words[0]) || strings.ContainsAny(words[0][:1], "-0123456789")) {
+		words = words[1:]
+	}
+	if len(words) == 0 {
+		return neutral
+	}
+	program, args := path.Base(words[0]), words[1:]
+	subcommands := args[:min(len(args), 2)]
+	switch {
+	case !programName.MatchString(words[0]) && words[0] != "[[":
+		return unfit
+	case neutrals[program]:
+		return neutral
+	case searchers[program] || !lookers[program] && slices.ContainsFunc(args, func(a string) bool { return searchers[a] }):
+		return searches
+	case program == "git" && slices.Contains(args, "diff") && (slices.Contains(args, "--exit-code") || slices.Contains(args, "--check")):
+		return looks
+	case actors[program] || isFile(program) && !isScript(words[0]) || program == "tail" && slices.Contains(args, "-f"):
+		return unfit
+	case lookers[program]:
+		return looks
+	case lastsOrActs(program, args):
+		return unfit
+	case checkers[program] || checkWord.MatchString(program) || slices.ContainsFunc(args, checkWord.MatchString) && (runners[program] || slices.ContainsFunc(subcommands, checkWord.MatchString)):
+		return checks
+	case slices.ContainsFunc(args, func(a string) bool { return checkers[a] }) || program == "make" && len(args) == 0:
+		return checks
+	}
+	return unknown
+}
+
+// lastsOrActs reports a server, a watcher, or a command that changes things.
+// What follows a word such as "test" only names what is tested.
+func lastsOrActs(program string, args []string) bool {
+	named := checkers[program]
+	for _, arg := range args {
+		if (!named || strings.HasPrefix(arg, "--") || strings.Contains(arg, ":watch")) && (lasting.MatchString(arg) || actions[arg] && arg != "-w") {
+			return true
+		}
+		if !named && runners[program] && serverScript.MatchString(arg) {
+			return true
+		}
+		named = named || checkWord.MatchString(arg)
+	}
+	return len(args) == 0 && (program == "vite" || serverScript.MatchString(program)) || slices.Contains(args, "-w") && program == "tsc"
+}
+
+var serverScript = regexp.MustCompile(`(?:^|/)(?:server|serve|app|daemon|start|dev)(?:\.(?:js|mjs|ts|py|go|rb|sh))?/?$`)
+
+func isScript(word string) bool {
+	extension := path.Ext(word)
+	return strings.HasPrefix(word, "./") || extension == ".sh" || extension == ".bash"
+}
+
+// isKnownCommand reports whether text that nothing marks as a command is one:
+// it starts with a well-known program and does not go on as a sentence.
+func isKnownCommand(text string) bool {
+	words := strings.Fields(quotedText.ReplaceAllString(text, "''"))
+	for len(words) > 1 && assignment.MatchString(words[0]) {
+		words = words[1:]
+	}
+	if len(words) == 0 || slices.ContainsFunc(words[1:], func(w string) bool { return sentenceWords[strings.TrimRight(w, ".,")] }) {
+		return false
+	}
+	program := path.Base(words[0])
+	needsArgs := runners[program] || lookers[program] || searchers[program] || wrappers[program] || program == "cd"
+	return isScript(words[0]) || checkers[program] || program == "make" || needsArgs && len(words) > 1
+}
+
+// Programs returns the programs that a command line looks for on PATH.
+func Programs(command string) []string {
+	var programs []string
+	for _, part := range separator.Split(quotedText.ReplaceAllString(command, "''"), -1) {
+		words := strings.Fields(strings.Trim(part, " (){}!"))
+		for len(words) > 0 && assignment.MatchString(words[0]) {
+			words = words[1:]
+		}
+		if len(words) > 0 && programName.MatchString(words[0]) && !strings.Contains(words[0], "/") && !shellWords[words[0]] {
+			programs = append(programs, words[0])
+		}
+	}
+	return programs
+}
+
+var shellWords = wordSet(`cd echo printf true false export set unset source . pushd popd [ test command type eval exec exit read trap wait umask
+	ulimit time if then else elif fi for while until do done case esac`)

@@ -1,0 +1,159 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"runplan/engine/plan/internal/source"
+)
+
+// The limits past which a plan is refused.
+const (
+	maxBytes = 16 << 20
+	maxTasks = 10_000
+)
+
+// Options says how to read a plan. The zero value suits most.
+type Options struct {
+	Format string // one of Formats; "" to go by the content
+}
+
+// Read reads and validates the plan at path. Its error is an *Invalid.
+func Read(path string, o Options) (*Plan, error) {
+	r := &reader{Options: o}
+	r.Path, _ = filepath.Abs(path)
+	if raw, err := readFile(path); err != nil {
+		r.fail(0, "%v", err)
+	} else {
+		r.parse(raw)
+	}
+	if len(r.drafts) > 0 && len(r.drafts) <= maxTasks {
+		r.resolve()
+	}
+	if len(r.problems) > 0 {
+		return nil, &Invalid{Path: path, Problems: byLine(r.problems)}
+	}
+	return r.finish(), nil
+}
+
+// A reader holds a plan while it is read. A dialect adds drafts to it, and
+// resolve turns those into tasks.
+type reader struct {
+	Plan
+	Options  Options
+	file     *source.File
+	drafts   []*draft
+	problems []Problem
+}
+
+// A draft is a task as its dialect states it.
+type draft struct {
+	Task
+	needs, follows, blocks []reference
+	// placed says that the task's own statements decide when it may start.
+	// Any other task waits for those before it.
+	placed bool
+	waved  bool   // its wave is stated
+	stated bool   // its needs are stated, even if as none
+	group  string // neighbours of one group run side by side
+	rank   int    // orders tasks before their place in the file does
+	ticks  []source.Edit
+}
+
+func (r *reader) fail(line int, format string, args ...any) {
+	r.problems = append(r.problems, Problem{line, fmt.Sprintf(format, args...)})
+}
+
+func (r *reader) warn(line int, format string, args ...any) {
+	r.Warnings = append(r.Warnings, Problem{line, fmt.Sprintf(format, args...)})
+}
+
+func byLine(problems []Problem) []Problem {
+	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	return slices.Compact(problems)
+}
+
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, errors.New("there is no such file; check the path")
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("this is a folder with no plan in it; name the plan's file")
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	raw, err := io.ReadAll(io.LimitReader(f, maxBytes+1))
+	if len(raw) > maxBytes {
+		return nil, fmt.Errorf("the file is over the limit of %d MiB; split the plan", maxBytes>>20)
+	}
+	return raw, err
+}
+
+const minimalPlan = `A minimal plan:
+
+    ### Task 1: Add a greeting
+    Print "hello" when the program starts.
+
+    ### Task 2: Test the greeting`
+
+// parse fills the reader with drafts, or with problems.
+func (r *reader) parse(raw []byte) {
+	var err error
+	if r.file, err = source.Decode(raw); err != nil {
+		r.fail(0, "%v; a plan is Markdown, JSON or YAML", err)
+		return
+	}
+	text := strings.TrimSpace(r.file.Text)
+	if text == "" {
+		r.fail(0, "the plan is empty. %s", minimalPlan)
+		return
+	}
+	r.readDialect()
+	switch {
+	case len(r.drafts) > maxTasks:
+		r.fail(0, "the plan has %d tasks, over the limit of 10,000; split it", len(r.drafts))
+	case len(r.problems) > 0 || len(r.drafts) > 0:
+	case len(text) > 200 && strings.Count(text, "\n") < 2 && strings.Contains(text, "# "):
+		r.fail(0, "the plan has no tasks: it is all on one line, so its line breaks were probably lost in copying. %s", minimalPlan)
+	default:
+		r.problems = r.Warnings
+		r.fail(0, "the plan has no tasks: it has no \"Task\" headings, no checkboxes and no list of \"tasks\". %s", minimalPlan)
+	}
+}
+
+func (r *reader) finish() *Plan {
+	p := r.Plan
+	p.Name = cmp.Or(p.Name, defaultName(p.Path))
+	p.Warnings = byLine(p.Warnings)
+	for _, d := range r.drafts {
+		p.Tasks = append(p.Tasks, d.Task)
+	}
+	return &p
+}
+
+var genericName = regexp.MustCompile(`(?i)^(?:tasks|index|prd)$`)
+
+// defaultName is the file's name, or its folder's where every plan of a
+// dialect has the same file name.
+func defaultName(path string) string {
+	stem := func(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
+	name := stem(filepath.Base(path))
+	for dir := filepath.Dir(path); genericName.MatchString(name) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		name = strings.TrimLeft(filepath.Base(dir), ".")
+	}
+	return cmp.Or(name, "plan")
+}
