@@ -38,6 +38,7 @@ type Facts struct {
 	Plan      PlanFacts      `expr:"plan" doc:"The plan."`
 	Task      TaskFacts      `expr:"task" doc:"The task."`
 	Agent     AgentFacts     `expr:"agent" doc:"The agent that is about to run, or just ran."`
+	Sandbox   SandboxFacts   `expr:"sandbox" doc:"How agents and gates are confined."`
 	Toolchain ToolchainFacts `expr:"toolchain" doc:"The package manager concerned."`
 	Change    ChangeFacts    `expr:"change" doc:"What the task has changed."`
 	Conflict  ConflictFacts  `expr:"conflict" doc:"A conflict with the integration branch."`

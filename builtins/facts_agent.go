@@ -17,6 +17,20 @@ const (
 	TierHigh     = "high"
 )
 
+// What an agent is allowed, from least to most.
+const (
+	AccessReadOnly = "read-only"
+	AccessListed   = "listed"   // edits, and the commands on a list
+	AccessConfined = "confined" // any command, inside runplan's sandbox
+	AccessFull     = "full"
+)
+
+// The statuses with which an agent says that its work is finished.
+const (
+	StatusCompleted   = "completed"
+	StatusAlreadyDone = "already-done"
+)
+
 // AgentFacts describes one dispatch: who was sent, and how it ended.
 type AgentFacts struct {
 	Name         string `expr:"name" doc:"The agent block's name, or the wrapper's path."`
@@ -26,10 +40,34 @@ type AgentFacts struct {
 	HasNext      bool   `expr:"has_next" doc:"Another agent follows it in the seat's chain."`
 	FailedBefore string `expr:"failed_before" ref:"class" doc:"The class of the failure on which the previous task gave this agent up, unless it has worked since."`
 
-	Status  string        `expr:"status" doc:"What it reported: completed, error, blocked, already-done or needs-deps; empty if nothing."`
+	Stream   string   `expr:"stream" doc:"The format of its events; empty for a wrapper."`
+	Login    string   `expr:"login" doc:"The command that mends its login, where its block has one."`
+	Access   string   `expr:"access" enum:"read-only,listed,confined,full" doc:"What it is to be allowed. Only in agent blocks."`
+	Commands []string `expr:"commands" doc:"The starts of the commands that access listed allows. Only in agent blocks."`
+	Resume   string   `expr:"resume" doc:"The session that it is to continue, if it can. Only in agent blocks and prompts."`
+
+	Status  string        `expr:"status" doc:"What it reported: completed, error, blocked, already-done, needs-deps, quota or auth; empty if nothing."`
 	Summary string        `expr:"summary" doc:"Its own account of what it did."`
 	Verdict string        `expr:"verdict" doc:"A reviewer's approve or reject; empty if it gave none."`
 	Session string        `expr:"session" doc:"The CLI's session id."`
 	CostUSD float64       `expr:"cost_usd" doc:"What this dispatch cost, where the agent says."`
 	ResetIn time.Duration `expr:"reset_in" doc:"How long until its usage limit lifts, where the CLI says."`
+
+	Findings     []string `expr:"findings" doc:"A reviewer's reasons."`
+	Denied       []string `expr:"denied" doc:"The tool calls that its CLI did not permit."`
+	CostKnown    bool     `expr:"cost_known" doc:"It did say what it cost."`
+	InputTokens  int      `expr:"input_tokens" doc:"The tokens that it read, cached ones included."`
+	OutputTokens int      `expr:"output_tokens" doc:"The tokens that it wrote."`
+
+	Error      string   `expr:"error" doc:"The CLI's own message about a bad ending; never the model's words or a tool's."`
+	ErrorKinds []string `expr:"error_kinds" doc:"The CLI's codes for that ending, such as rate_limit."`
+	HTTPStatus int      `expr:"http_status" doc:"The provider's status code, where the CLI gives it."`
+}
+
+// SandboxFacts describes the protection in force.
+type SandboxFacts struct {
+	Active   bool     `expr:"active" doc:"Agents and gates run under bubblewrap."`
+	Problem  string   `expr:"problem" doc:"Why they cannot, unless settings.sandbox is off."`
+	Writable []string `expr:"writable" doc:"The paths of settings.caches and settings.writable that exist. Only in agent blocks."`
+	Blamed   bool     `expr:"blamed" doc:"The gate that failed on the base passes outside the sandbox."`
 }

@@ -17,4 +17,9 @@ type Settings struct {
 	Protected        []string        `hcl:"protected" expr:"protected" doc:"Globs of the policy, gate and CI files that a fixer may not touch."`
 	Copy             []string        `hcl:"copy" expr:"copy" doc:"Ignored files to copy from the checkout into each worktree."`
 	Sandbox          string          `hcl:"sandbox" expr:"sandbox" enum:"auto,strict,off" default:"\"auto\"" doc:"Whether agents and gates are confined."`
+	Writable         []string        `hcl:"writable" expr:"writable" doc:"More paths that the sandbox lets agents and gates write to. They may use ~ and $VARIABLES; one that ends in / is created."`
+	Caches           []string        `hcl:"caches" expr:"caches" doc:"The temp and cache folders that it lets them write to, written the same way."`
+	AllowedCommands  []string        `hcl:"allowed_commands" expr:"allowed_commands" doc:"With no sandbox: the starts of the commands that a CLI may run, beside the gates and acceptance commands."`
+	TaskBudgetUSD    float64         `hcl:"task_budget_usd" expr:"task_budget_usd" min:"0" doc:"Once a task's agents have cost this much, no more are sent; 0 for no cap."`
+	TaskBudgetTime   time.Duration   `hcl:"task_budget_time" expr:"task_budget_time" doc:"The same for the time that they have run. Default: no cap."`
 }

@@ -2,6 +2,7 @@ package process
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"os"
 	"strings"
@@ -25,6 +26,7 @@ type output struct {
 	printed        atomic.Bool
 
 	mu         sync.Mutex
+	tee        io.Writer
 	file       *os.File // nil without a log
 	log        excerpt
 	result     excerpt
@@ -34,7 +36,7 @@ type output struct {
 
 func newOutput(c Command) *output {
 	masker := logtext.NewMasker(append(os.Environ(), c.Env...))
-	o := &output{}
+	o := &output{tee: cmp.Or(c.Tee, io.Discard)}
 	o.result = excerpt{head: &o.resultHead, headRoom: resultHead, tailSize: resultSize + 2*margin, masker: masker}
 	if file, err := os.OpenFile(c.Log, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
 		o.file = file
@@ -61,6 +63,7 @@ func (o *output) addToLog(p []byte) {
 }
 
 func (o *output) addToBoth(p []byte) {
+	_, _ = o.tee.Write(p)
 	o.addToLog(p)
 	o.result.add(p)
 }

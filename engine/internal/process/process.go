@@ -6,6 +6,7 @@ package process
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,6 +35,8 @@ type Command struct {
 	IdleTimeout time.Duration
 	Slow        func(elapsed time.Duration) // called about once a minute
 
+	// Tee receives all that Result.Output is cut from: not capped, cleaned or masked.
+	Tee io.Writer
 	// Events receives each line of stdout, unmasked and valid only during the
 	// call. Result.Output then holds stderr alone; the log has both.
 	Events func(line []byte)

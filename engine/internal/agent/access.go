@@ -1,0 +1,83 @@
+package agent
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"runplan/builtins"
+)
+
+// fullAccess holds the arguments that turn off a CLI's own safeguards. They
+// are listed here, not in the policy, because no policy may grant them. The
+// entry for "" applies to any program, a shell that starts a CLI included.
+var fullAccess = map[string]*regexp.Regexp{
+	"":         regexp.MustCompile(`--dangerously-(skip-permissions|bypass-approvals)[\w-]*|bypassPermissions|danger-full-access|--yolo\b|--approval-mode[= ]yolo`),
+	"gemini":   regexp.MustCompile(` -y( |$)`),
+	"opencode": regexp.MustCompile(` --auto( |=|$)`),
+}
+
+func refuseFullAccess(l Launch) error {
+	line := strings.Join(slices.Concat(l.Argv, l.Fresh), " ")
+	for _, cli := range []string{"", l.Stream, filepath.Base(l.Argv[0])} {
+		if pattern := fullAccess[cli]; pattern != nil && pattern.MatchString(line) {
+			return fmt.Errorf("%s gives it full access; remove that, or pass --approve-full-access", strings.TrimSpace(pattern.FindString(line)))
+		}
+	}
+	return nil
+}
+
+// access is the most that the agent's role and the run's protection allow.
+func access(f builtins.Facts) string {
+	switch {
+	case f.Agent.Role == builtins.RoleReviewer || f.Agent.Role == builtins.RoleDiagnoser:
+		return builtins.AccessReadOnly
+	case f.Run.ApproveFullAccess:
+		return builtins.AccessFull
+	case f.Sandbox.Active:
+		return builtins.AccessConfined
+	}
+	return builtins.AccessListed
+}
+
+var (
+	commandBreak = regexp.MustCompile(`&&|[;|\n()]`)
+	// A plain word needs no quoting in any CLI's permission rules.
+	plainWord = regexp.MustCompile(`^[\w./:=@+-]+$`)
+)
+
+// allowedCommands lists the starts of the commands that honest work needs.
+func allowedCommands(f builtins.Facts) []string {
+	allowed := slices.Clone(f.Settings.AllowedCommands)
+	for _, line := range slices.Concat(f.Run.Gates, f.Task.Accept) {
+		for _, command := range commandBreak.Split(line, -1) {
+			if start := commandStart(strings.Fields(command)); start != "" && !slices.Contains(allowed, start) {
+				allowed = append(allowed, start)
+			}
+		}
+	}
+	return allowed
+}
+
+// commandStart keeps a program and its first operand, as in "go test" or
+// "python -m pytest", so that an agent may vary the rest. It gives up where
+// that would leave a bare "sh -c".
+func commandStart(words []string) string {
+	operands := 0
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			if i > 0 && strings.HasPrefix(words[i-1], "-") {
+				return ""
+			}
+			return strings.Join(words[:i], " ")
+		}
+		if !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
+			if operands++; operands == 2 {
+				return strings.Join(words[:i+1], " ")
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}

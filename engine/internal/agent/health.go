@@ -1,0 +1,50 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine/internal/process"
+)
+
+const (
+	// ExitDown is the exit code by which an agent says that its engine is down.
+	ExitDown      = 3
+	healthTimeout = time.Minute
+)
+
+// Health probes an agent in an empty folder, at no cost in tokens. Finished
+// means healthy, exit ExitDown means down, and anything else means that the
+// agent has no such probe.
+func Health(ctx context.Context, l Launch, env []string) (Ending, error) {
+	ending := Ending{Agent: builtins.AgentFacts{Name: l.Name, Stream: l.Stream}}
+	if !Installed(l) {
+		ending.Exit, ending.Output = ExitDown, l.Argv[0]+" is not installed, or not executable."
+		return ending, nil
+	}
+	argv := l.Health
+	if argv == nil && l.Stream != "" {
+		// A CLI would take --health for a mistake, or worse, for a prompt.
+		ending.Finished = true
+		return ending, nil
+	}
+	if argv == nil {
+		argv = append(slices.Clone(l.Argv), "--health")
+	}
+	dir, err := os.MkdirTemp("", "runplan-health")
+	if err != nil {
+		return ending, fmt.Errorf("cannot make a folder to probe agent %s in: %w", l.Name, err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	env = slices.Concat(pairs(l.DefaultEnv, dir), env, pairs(l.Env, dir))
+	ending.Result, err = process.Run(ctx, process.Command{Argv: argv, Dir: dir, Env: env, Timeout: healthTimeout})
+	if ending.Finished = ending.Exit == 0; !ending.Finished && l.Health != nil {
+		ending.Exit = ExitDown
+	}
+	return ending, err
+}

@@ -1,0 +1,107 @@
+package agent
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"strings"
+	"time"
+
+	"runplan/builtins"
+	"runplan/builtins/logtext"
+	"runplan/engine/internal/process"
+)
+
+const (
+	largestResult  = 1 << 20
+	longestSummary = 4 << 10
+	longestLine    = 600
+	mostLines      = 30
+	// wrapperLinger is how long a wrapper may be silent after a good result.
+	wrapperLinger = 20 * time.Second
+)
+
+// result is what an agent may say about its work.
+type result struct {
+	Status, Summary, Verdict, Session string
+	CostUSD                           *float64
+	InputTokens, OutputTokens         int
+	ResetsInSeconds                   float64
+	Findings                          []json.RawMessage
+}
+
+func runWrapper(ctx context.Context, c process.Command, resultFile string) (Ending, error) {
+	c.Linger = wrapperLinger
+	c.Reported = func() bool {
+		r, _ := readResult(resultFile)
+		return good(r.Status) || r.Verdict != ""
+	}
+	ended, err := process.Run(ctx, c)
+	r, _ := readResult(resultFile)
+	ending := Ending{Result: ended}
+	r.describe(&ending.Agent)
+	r.account(&ending.Agent)
+	ending.Finished = exitedWell(ended) && (r.Status == "" || good(r.Status))
+	return ending, err
+}
+
+func good(status string) bool {
+	return status == builtins.StatusCompleted || status == builtins.StatusAlreadyDone
+}
+
+func exitedWell(r process.Result) bool { return r.Exit == 0 || r.Lingered }
+
+// readResult takes an unreadable result for none: the gates judge the work.
+func readResult(path string) (r result, ok bool) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largestResult {
+		return result{}, false
+	}
+	data, _ := os.ReadFile(path)
+	return parseResult(bytes.TrimPrefix(data, []byte("\ufeff")))
+}
+
+// parseResult passes over a field of the wrong type, and keeps the others.
+func parseResult(data []byte) (r result, ok bool) {
+	err := json.Unmarshal(data, &r)
+	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mismatch {
+		return result{}, false
+	}
+	r.Status, r.Verdict = strings.ToLower(strings.TrimSpace(r.Status)), strings.ToLower(strings.TrimSpace(r.Verdict))
+	return r, r.Status != "" || r.Verdict != ""
+}
+
+// describe records what the agent says of its work.
+func (r result) describe(f *builtins.AgentFacts) {
+	f.Status, f.Summary, f.Verdict = r.Status, r.Summary, r.Verdict
+	for _, raw := range r.Findings {
+		var finding string
+		if json.Unmarshal(raw, &finding) != nil {
+			finding = string(raw)
+		}
+		f.Findings = append(f.Findings, finding)
+	}
+}
+
+// account records what a wrapper says of its engine. A model is not asked.
+func (r result) account(f *builtins.AgentFacts) {
+	f.Session, f.InputTokens, f.OutputTokens = r.Session, max(r.InputTokens, 0), max(r.OutputTokens, 0)
+	if r.CostUSD != nil && *r.CostUSD >= 0 {
+		f.CostUSD, f.CostKnown = *r.CostUSD, true
+	}
+	f.ResetIn = max(time.Duration(r.ResetsInSeconds*float64(time.Second)), 0)
+}
+
+// tidy makes the agent's words fit to store and to show.
+func tidy(f *builtins.AgentFacts, masker *logtext.Masker) {
+	line := func(s string) string { return logtext.Clip(masker.Mask(logtext.Line(s)), longestLine) }
+	f.Summary = logtext.Clip(masker.Mask(strings.TrimSpace(logtext.Clean(f.Summary))), longestSummary)
+	f.Status, f.Verdict, f.Session, f.Error = line(f.Status), line(f.Verdict), line(f.Session), line(f.Error)
+	for _, list := range []*[]string{&f.Findings, &f.Denied, &f.ErrorKinds} {
+		*list = (*list)[:min(len(*list), mostLines)]
+		for i, s := range *list {
+			(*list)[i] = line(s)
+		}
+	}
+}
