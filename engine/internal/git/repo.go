@@ -1,0 +1,154 @@
+// Package git drives the user's repository through git's plumbing. No call
+// runs a hook, signs, prompts or collects garbage, whatever the user's config
+// and environment say, and none writes their index, HEAD, config or stash.
+// A Repo is safe for concurrent use.
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// MinVersion is the oldest git that works: the first that can merge without a checkout.
+const MinVersion = "2.38"
+
+// Errors that callers tell apart.
+var (
+	ErrNoGit          = errors.New("git is not installed, or not on PATH")
+	ErrNotARepo       = errors.New("not a git repository with a working tree")
+	ErrNoSuchRevision = errors.New("no such revision")
+)
+
+// Repo is the user's repository.
+type Repo struct {
+	Root      string // the top of the user's checkout
+	CommonDir string // the git folder that all its worktrees share
+	Version   string // git's own, such as "2.39.5"
+
+	program      string
+	gitDir       string // differs from CommonDir in a linked worktree
+	objectFormat string
+
+	// Starting git costs more than most of what it is asked, so the commonest
+	// requests go to processes that stay.
+	reader, writer, refUpdater *server
+
+	trees    treeCache
+	identity lazy[identity]
+	seed     lazy[seed]
+}
+
+var versionNumber = regexp.MustCompile(`\d+(\.\d+)+`)
+
+// Open finds the repository that holds dir.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	program, err := exec.LookPath("git")
+	if err != nil {
+		return nil, ErrNoGit
+	}
+	r := &Repo{program: program}
+	version, err := r.run(ctx, call{args: []string{"version"}, dir: "/"})
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoGit, err)
+	}
+	r.Version = versionNumber.FindString(version)
+	if err := r.locate(ctx, dir); err != nil {
+		return nil, err
+	}
+	r.reader = r.newServer("cat-file", "--batch")
+	r.writer = r.newServer("hash-object", "-t", "commit", "-w", "--no-filters", "--stdin-paths")
+	r.refUpdater = r.newServer("update-ref", "--no-deref", "--stdin")
+	return r, nil
+}
+
+func (r *Repo) locate(ctx context.Context, dir string) error {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrNotARepo, err)
+	}
+	out, err := r.run(ctx, call{dir: dir, args: []string{
+		"rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format",
+	}})
+	if err != nil {
+		return fmt.Errorf("%s is %w (%w)", dir, ErrNotARepo, err)
+	}
+	found := lines(out)
+	if len(found) != 4 {
+		return fmt.Errorf("%q is %w that runplan can use: its path holds a line break", dir, ErrNotARepo)
+	}
+	r.Root, r.gitDir, r.CommonDir, r.objectFormat = found[0], found[1], found[2], found[3]
+	if !filepath.IsAbs(r.CommonDir) {
+		r.CommonDir = filepath.Join(dir, r.CommonDir)
+	}
+	return nil
+}
+
+// Close ends the git processes that r keeps. They also end with this process,
+// and start again if r is used.
+func (r *Repo) Close() {
+	r.reader.close()
+	r.writer.close()
+	r.refUpdater.close()
+}
+
+// CheckoutState returns the dirty paths of the user's checkout, each with a
+// fingerprint that changes when the file does. It takes no lock and writes nothing.
+func (r *Repo) CheckoutState(ctx context.Context) (map[string]string, error) {
+	out, err := r.git(ctx, "status", "--porcelain=v1", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
+	if err != nil {
+		return nil, err
+	}
+	state := map[string]string{}
+	for _, record := range records(out) {
+		status, path := record[:2], record[3:]
+		state[path] += status
+		if info, err := os.Lstat(filepath.Join(r.Root, path)); err == nil {
+			state[path] += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return state, nil
+}
+
+// lazy holds a value that is computed once. A failure is not remembered.
+type lazy[T any] struct {
+	mu    sync.Mutex
+	value *T
+}
+
+func (l *lazy[T]) get(ctx context.Context, compute func(context.Context) (T, error)) (T, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.value != nil {
+		return *l.value, nil
+	}
+	value, err := compute(ctx)
+	if err == nil {
+		l.value = &value
+	}
+	return value, err
+}
+
+func lines(out string) []string   { return splitTerminated(out, "\n") }
+func records(out string) []string { return splitTerminated(out, "\x00") }
+
+func splitTerminated(out, end string) []string {
+	if out == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(out, end), end)
+}
+
+// quote writes text as git reads it in config values and lists of paths.
+func quote(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(text) + `"`
+}

@@ -1,0 +1,117 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// worktreeConfig makes a Worktree whole and exact, however the user has
+// trimmed or tuned their own checkout. Line endings and filters stay theirs.
+var worktreeConfig = []string{
+	"core.sparseCheckout=false",
+	"index.sparse=false",
+	"core.splitIndex=false",
+	"core.untrackedCache=false",
+	"core.ignoreStat=false",
+	"core.trustctime=true",
+	"core.checkStat=default",
+	"core.fileMode=true",
+	"core.symlinks=true",
+	"add.ignoreErrors=false",
+}
+
+// Worktree is a folder that is filled from, and read into, the user's object
+// store through an index of its own. What is in its .git plays no part in that.
+type Worktree struct {
+	Repo  *Repo
+	Dir   string
+	State string // a folder outside Dir, for the index
+}
+
+func (w Worktree) index() string    { return filepath.Join(w.State, "index") }
+func (w Worktree) excludes() string { return filepath.Join(w.State, "excludes") }
+
+func (w Worktree) git(ctx context.Context, stdin string, args ...string) (string, error) {
+	return w.Repo.run(ctx, call{
+		args: args, stdin: stdin, workTree: w.Dir,
+		config: append([]string{"core.excludesFile=" + w.excludes()}, worktreeConfig...),
+		env:    []string{"GIT_INDEX_FILE=" + w.index()},
+	})
+}
+
+// Checkout makes the tracked files those of tree, touching only those that differ.
+func (w Worktree) Checkout(ctx context.Context, tree string) error {
+	_, err := w.git(ctx, "", "read-tree", "--reset", "-u", tree)
+	return err
+}
+
+// ResetIndex makes a new index of tree, or an empty one for "". No file changes.
+func (w Worktree) ResetIndex(ctx context.Context, tree string) error {
+	for _, file := range []string{w.index(), w.index() + ".lock"} {
+		if err := os.RemoveAll(file); err != nil {
+			return err
+		}
+	}
+	_, err := w.git(ctx, "", "read-tree", cmp.Or(tree, "--empty"))
+	return err
+}
+
+// Ignore adds gitignore patterns to the user's own, for this worktree's
+// snapshots and for its private repository, if it has one.
+func (w Worktree) Ignore(ctx context.Context, patterns []string) error {
+	seed, err := w.Repo.seed.get(ctx, w.Repo.readSeed)
+	if err != nil {
+		return err
+	}
+	text := seed.globalExcludes + "\n" + strings.Join(patterns, "\n") + "\n"
+	if readText(w.excludes())+"\n" == text {
+		return nil
+	}
+	return os.WriteFile(w.excludes(), []byte(text), 0o666)
+}
+
+// AddAll stages every file that is not ignored.
+func (w Worktree) AddAll(ctx context.Context) error {
+	_, err := w.git(ctx, "", "add", "--all", "--no-warn-embedded-repo")
+	return err
+}
+
+// Add stages the paths, ignored or not.
+func (w Worktree) Add(ctx context.Context, paths []string) error {
+	return w.updateIndex(ctx, paths, "--add", "--remove")
+}
+
+// Unstage takes the paths out of the index.
+func (w Worktree) Unstage(ctx context.Context, paths []string) error {
+	return w.updateIndex(ctx, paths, "--force-remove")
+}
+
+func (w Worktree) updateIndex(ctx context.Context, paths []string, flags ...string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	_, err := w.git(ctx, strings.Join(paths, "\x00")+"\x00", slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})...)
+	return err
+}
+
+// WriteTree stores what is staged, and returns its tree.
+func (w Worktree) WriteTree(ctx context.Context) (string, error) {
+	out, err := w.git(ctx, "", "write-tree")
+	return strings.TrimSpace(out), err
+}
+
+// NestedRepos returns the untracked folders that are repositories of their own.
+func (w Worktree) NestedRepos(ctx context.Context) ([]string, error) {
+	out, err := w.git(ctx, "", "ls-files", "-z", "--others", "--exclude-standard")
+	var nested []string
+	for _, path := range records(out) {
+		if dir, ok := strings.CutSuffix(path, "/"); ok {
+			nested = append(nested, dir)
+		}
+	}
+	return nested, err
+}
