@@ -30,9 +30,13 @@ func (w Worktree) Activity(ctx context.Context, start string) (Activity, error) 
 	if info, err := os.Lstat(w.privateDir()); err != nil || !info.IsDir() {
 		return Activity{}, nil
 	}
+	var forced string
+	if !sameTime(w.index(), filepath.Join(w.privateDir(), "index")) {
+		forced, _ = w.privateGit(ctx, "", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+	}
 	objects, _ := os.ReadDir(filepath.Join(w.privateDir(), "objects"))
 	if len(objects) <= 1 && readText(w.privateDir(), "HEAD") == start {
-		return Activity{Head: start, Fork: start}, nil
+		return Activity{Head: start, Fork: start, Forced: records(forced)}, ctx.Err()
 	}
 	known, err := w.knownCommits(ctx, start)
 	if err != nil {
@@ -41,8 +45,13 @@ func (w Worktree) Activity(ctx context.Context, start string) (Activity, error) 
 	head, _ := w.privateGit(ctx, "", "rev-parse", "--quiet", "--verify", "HEAD^{commit}")
 	fork, _ := w.privateGit(ctx, "", "merge-base", "HEAD", start)
 	sides, _ := w.privateGit(ctx, known, "rev-list", "--ignore-missing", "--parents", "--all", "--reflog", "--stdin", "^HEAD", "--")
-	forced, _ := w.privateGit(ctx, "", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
 	return Activity{strings.TrimSpace(head), strings.TrimSpace(fork), tips(lines(sides)), records(forced)}, ctx.Err()
+}
+
+func sameTime(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && first.ModTime().Equal(second.ModTime())
 }
 
 // knownCommits lists, for a revision walk to leave out, what the user's repository already has.

@@ -1,0 +1,128 @@
+// Package slot keeps the worktrees in which agents and gates run. A slot is
+// reused, and moved from tree to tree by their difference. It is a private
+// repository that borrows the user's objects, made anew for every lease, so
+// nothing done in it reaches the user or the next lease.
+package slot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+
+	"runplan/engine/internal/git"
+)
+
+// Pool makes slots on demand in one folder, which it owns. It is safe for concurrent use.
+type Pool struct {
+	repo *git.Repo
+	dir  string
+
+	mu         sync.Mutex
+	free       []*Slot
+	made       int
+	submodules map[string]*git.Repo // the user's, by folder
+}
+
+// NewPool returns a pool in dir, which need not exist yet.
+func NewPool(repo *git.Repo, dir string) *Pool {
+	if abs, err := filepath.Abs(dir); err == nil {
+		dir = abs
+	}
+	return &Pool{repo: repo, dir: dir, submodules: map[string]*git.Repo{}}
+}
+
+// Acquire leases a slot that holds exactly the tree of commit. Work done in it
+// is kept at keepRef, by Snapshot or, after a crash, by Sweep. A gate passes "".
+func (p *Pool) Acquire(ctx context.Context, commit, keepRef string) (*Slot, error) {
+	commit, err := p.repo.Resolve(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		s, reused := p.takeFree(keepRef != "")
+		if !reused {
+			if s, err = p.create(); err != nil {
+				return nil, fmt.Errorf("making a worktree: %w", err)
+			}
+		}
+		if err = s.lease(ctx, commit, keepRef); err == nil {
+			return s, nil
+		}
+		// It holds no work, and a new slot may succeed where a used one cannot.
+		_ = removeAll(s.home)
+		if !reused || ctx.Err() != nil {
+			return nil, fmt.Errorf("checking out %.12s in %s: %w", commit, s.Dir, err)
+		}
+	}
+}
+
+// takeFree prefers the slot last used for the same kind of work, whose caches fit best.
+func (p *Pool) takeFree(forWork bool) (*Slot, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.free) == 0 {
+		return nil, false
+	}
+	i := max(0, slices.IndexFunc(p.free, func(s *Slot) bool { return (s.note.KeepRef != "") == forWork }))
+	s := p.free[i]
+	p.free = slices.Delete(p.free, i, i+1)
+	return s, true
+}
+
+func (p *Pool) putFree(s *Slot) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.free = slices.Insert(p.free, 0, s)
+}
+
+func (p *Pool) create() (*Slot, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := os.MkdirAll(p.dir, 0o700); err != nil {
+		return nil, err
+	}
+	// Tools compare their folder with the one that the system reports.
+	dir, err := filepath.EvalSymlinks(p.dir)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		p.made++
+		home := filepath.Join(dir, strconv.Itoa(p.made))
+		if err := os.Mkdir(home, 0o777); !errors.Is(err, fs.ErrExist) {
+			return p.slotAt(home, filepath.Base(p.repo.Root)), err
+		}
+	}
+}
+
+// slotAt lays out a slot. Its worktree is named as the user's checkout is,
+// because some tools name a project after its folder.
+func (p *Pool) slotAt(home, name string) *Slot {
+	dir := filepath.Join(home, "w", name)
+	return &Slot{
+		Dir: dir, Temp: filepath.Join(home, "tmp"), pool: p, home: home,
+		top: &checkout{Worktree: git.Worktree{Repo: p.repo, Dir: dir, State: home}, pool: p},
+	}
+}
+
+// Close removes the slots, but for any that holds unsaved work.
+func (p *Pool) Close() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var errs []error
+	for _, s := range p.free {
+		errs = append(errs, removeAll(s.home))
+	}
+	for _, repo := range p.submodules {
+		repo.Close()
+	}
+	p.free = nil
+	_ = os.Remove(p.dir) // fails, rightly, unless it is empty
+	return errors.Join(errs...)
+}

@@ -1,0 +1,131 @@
+package slot
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Slot is one leased worktree. It is for one goroutine at a time.
+type Slot struct {
+	Dir  string // the worktree
+	Temp string // an empty folder outside it, for this lease alone
+
+	pool  *Pool
+	home  string
+	top   *checkout
+	note  note
+	state leaseState
+}
+
+type leaseState int
+
+const (
+	released leaseState = iota
+	inUse
+	saved
+	saveFailed
+)
+
+// note is what Sweep needs to save a slot's work. It is on disk only while there may be some.
+type note struct {
+	V        int      `json:"v"`
+	Name     string   `json:"name"` // of the worktree's folder
+	Start    string   `json:"start"`
+	KeepRef  string   `json:"keepRef"`
+	Excluded []string `json:"excluded,omitempty"`
+}
+
+const noteFile = "lease.json"
+
+func (s *Slot) lease(ctx context.Context, commit, keepRef string) error {
+	if err := emptyDir(s.Temp); err != nil {
+		return err
+	}
+	if err := s.top.moveTo(ctx, commit, nil); err != nil {
+		return err
+	}
+	s.note = note{V: 1, Name: filepath.Base(s.Dir), Start: commit, KeepRef: keepRef, Excluded: s.note.Excluded}
+	s.state = inUse
+	return s.writeNote()
+}
+
+func (s *Slot) writeNote() error {
+	if s.note.KeepRef == "" {
+		return nil
+	}
+	data, err := json.Marshal(s.note)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(s.home, noteFile)
+	if err := os.WriteFile(path+".new", data, 0o666); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+// Exclude keeps new files that match the globs, or lie under a match, out of
+// this slot's snapshots, whatever the repository ignores or an agent stages.
+func (s *Slot) Exclude(ctx context.Context, globs []string) error {
+	if slices.Equal(globs, s.note.Excluded) {
+		return nil
+	}
+	var patterns []string
+	for _, glob := range globs {
+		patterns = append(patterns, "/"+glob)
+	}
+	if err := s.top.Ignore(ctx, patterns); err != nil {
+		return err
+	}
+	s.note.Excluded = globs
+	return s.writeNote()
+}
+
+// Snapshot commits the worktree's content on parent, in the user's store, and
+// points the lease's keepRef at it. What was done with git in the slot does not
+// matter, except that commits and stashes left aside get refs that begin with
+// keepRef and "-side-", and that a checkout of older history undoes nothing.
+func (s *Slot) Snapshot(ctx context.Context, parent, message string) (commit, tree string, err error) {
+	s.state = saveFailed
+	work, err := s.top.save(ctx, s.note.KeepRef, s.note.Excluded)
+	if err == nil {
+		commit, err = s.top.keep(ctx, s.note.KeepRef, work.tree, parent, message)
+	}
+	if err != nil {
+		return "", "", fmt.Errorf("saving the work in %s: %w", s.Dir, err)
+	}
+	s.state = saved
+	if work.clashes != nil {
+		return "", "", fmt.Errorf("the work was done on a checkout of older history, and conflicts with what came since in %s; it is kept at %s",
+			strings.Join(work.clashes, ", "), s.note.KeepRef)
+	}
+	return commit, work.tree, nil
+}
+
+// Release ends the lease. Work that no Snapshot was asked for is saved first.
+// A slot whose work could not be saved stays as it is, for Sweep.
+func (s *Slot) Release() {
+	state := s.state
+	if s.state = released; state == released {
+		return
+	}
+	if ref := s.note.KeepRef; ref != "" {
+		if state == saveFailed {
+			return
+		}
+		if state == inUse {
+			if _, _, err := s.rescue(context.Background()); err != nil {
+				return
+			}
+		}
+		if os.Remove(filepath.Join(s.home, noteFile)) != nil {
+			return
+		}
+	}
+	s.pool.putFree(s)
+}
