@@ -10,7 +10,7 @@ func Vocabulary() *dsl.Vocabulary {
 	}
 	return &dsl.Vocabulary{
 		Facts:             Facts{},
-		Sets:              map[string][]string{"steps": steps, "actions": actions, "probes": probes},
+		Sets:              map[string][]string{"steps": steps, "actions": actions, "probes": Probes},
 		Functions:         conditionFunctions,
 		TemplateFunctions: templateFunctions,
 		Core:              dsl.Layer{Name: "core", Files: []dsl.File{{Name: "core/classes.hcl", Source: coreClasses}}},
@@ -22,5 +22,5 @@ var steps = []string{
 	StepChange, StepMerge, StepGate, StepReview, StepLand, StepHeal, StepDoctor,
 }
 
-// Each probe fills in the group of facts that has its name.
-var probes = []string{ProbeRerun, ProbeTip}
+// Probes lists the probes. Each fills in the group of facts that has its name.
+var Probes = []string{ProbeRerun, ProbeTip}

@@ -28,6 +28,9 @@ func (g Given) ApplyTo(facts any) {
 	}
 }
 
+// Over lays these facts over others.
+func (g Given) Over(lower Given) Given { return Given{slices.Concat(lower.facts, g.facts)} }
+
 // Sets reports whether the named fact is given, or any fact of the named group.
 func (g Given) Sets(name string) bool {
 	return slices.ContainsFunc(g.facts, func(fact givenFact) bool {

@@ -24,6 +24,12 @@ type Layer struct {
 	folder fs.FS // where its tests find the files that they read
 }
 
+// Is reports whether two layers came from the same reading, not only from
+// folders of the same name.
+func (l Layer) Is(other Layer) bool {
+	return len(l.Files) > 0 && len(other.Files) > 0 && &l.Files[0] == &other.Files[0]
+}
+
 // File is the text of one policy or test file.
 type File struct {
 	Name   string // as messages show it

@@ -2,13 +2,10 @@ package dsl
 
 import (
 	"crypto/sha256"
-	"embed"
 	"encoding/hex"
 	"fmt"
 	"reflect"
 	"slices"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // The block types that belong to the language, not to a vocabulary.
@@ -143,62 +140,3 @@ func (l *Loaded) Digest() string {
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
-
-// Tests decodes a layer's test blocks as values of T, and checks their
-// references against the loaded policy.
-func Tests[T any](policy *Loaded, layer Layer) ([]T, error) {
-	d := newDecoder(policy.vocabulary)
-	if d.folder = layer.folder; d.folder == nil {
-		d.folder = noFiles
-	}
-	var tests []T
-	for _, file := range d.parseLayer(layer, func(File) bool { return true }).files {
-		d.file = file.File
-		seen := map[string]place{}
-		for _, syntax := range file.blocks {
-			if syntax.Type != testBlock {
-				d.checkStray(syntax)
-				continue
-			}
-			at, name := file.at(syntax.DefRange()), fmt.Sprint(syntax.Labels)
-			if first, ok := seen[name]; ok {
-				d.report(at, "this test is already declared at "+first.origin(), "Rename one of them.")
-			}
-			seen[name] = at
-			if test, enabled := d.decodeBlock(syntax, reflect.TypeFor[T]()); enabled {
-				tests = append(tests, test.Interface().(T))
-			}
-		}
-	}
-	policy.resolve(&d.reporter, d.references)
-	return tests, d.err()
-}
-
-func (d *decoder) checkStray(syntax *hclsyntax.Block) {
-	if d.file.IsTest() {
-		d.report(d.file.at(syntax.TypeRange), fmt.Sprintf("a test file holds only test blocks, not %s", syntax.Type),
-			"Runs do not load *_test.hcl files. Move it to another file of this folder.")
-	}
-}
-
-// ParseCondition compiles a condition that stands alone. Messages call it name.
-func (l *Loaded) ParseCondition(name, text string) (Condition, error) {
-	d := newDecoder(l.vocabulary)
-	d.file = &File{Name: name, Source: []byte(text)}
-	condition := d.compileCondition(place{d.file, 0, len(text)})
-	l.resolve(&d.reporter, d.references)
-	return condition, d.err()
-}
-
-// ParseGiven reads an HCL or JSON object of facts. Messages call it name.
-func (l *Loaded) ParseGiven(name, text string) (Given, error) {
-	var given Given
-	d := newDecoder(l.vocabulary)
-	d.folder = noFiles
-	d.decodeText(File{Name: name, Source: normalised([]byte(text))}, reflect.ValueOf(&given).Elem(), field{name: name})
-	l.resolve(&d.reporter, d.references)
-	return given, d.err()
-}
-
-// noFiles is the folder of text that came from no folder.
-var noFiles embed.FS

@@ -29,6 +29,21 @@ func Load(repoRoot string, paths []string) (*rules.Policy, error) {
 	return rules.Load(layers...)
 }
 
+// Root finds the top of the repository around the current folder. Outside a
+// repository it is the current folder, so that policy can be written anywhere.
+func Root() string {
+	start, err := os.Getwd()
+	if err != nil {
+		return ""
+	}
+	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return start
+}
+
 // Pack is the embedded pack.
 func Pack() (dsl.Layer, error) { return dsl.FSLayer(PackName, policies.FS) }
 

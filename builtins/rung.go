@@ -1,0 +1,31 @@
+package builtins
+
+import (
+	"strings"
+
+	"runplan/dsl"
+)
+
+// String names the rung's action and the attributes that shape it, as in
+// "fix(tier=high)".
+func (r Rung) String() string {
+	var parts []string
+	add := func(name, value string, set bool) {
+		if set {
+			parts = append(parts, strings.TrimSuffix(name+"="+value, "="))
+		}
+	}
+	add("use", r.Use, r.Use != "")
+	add("tier", r.Tier, r.Tier != "")
+	add("prompt", r.Prompt, r.Prompt != "")
+	add("for", dsl.FormatDuration(r.For), r.For != 0)
+	add("on", r.On, r.On != "")
+	add("as", r.As, r.As != "")
+	add("forever", "", r.Forever)
+	add("final", "", r.Final)
+	add("free", "", r.Free)
+	if parts == nil {
+		return r.Name
+	}
+	return r.Name + "(" + strings.Join(parts, ", ") + ")"
+}

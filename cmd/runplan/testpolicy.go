@@ -1,0 +1,133 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"reflect"
+	"regexp"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"runplan/builtins"
+	"runplan/engine/fault"
+	"runplan/engine/policy"
+	"runplan/engine/policytest"
+)
+
+var testPolicyCommand = &command{
+	name:     "test-policy",
+	args:     "[PATH…]",
+	summary:  "Run the tests of a policy: those in PATH, or those of the policy in force",
+	examples: []string{"runplan test-policy .runplan --watch", "runplan test-policy policies/ --min-cover 100 --mutate"},
+	setup: func(flags *pflag.FlagSet) action {
+		t := &policyTester{extra: policyFlag(flags)}
+		flags.StringVar(&t.only, "run", "", "run only the tests whose names match `REGEXP`")
+		flags.BoolVarP(&t.verbose, "verbose", "v", false, "list the tests that pass too")
+		flags.BoolVar(&t.cover, "cover", false, "list the rules, checks and rungs that no test reaches")
+		flags.Float64Var(&t.minCover, "min-cover", 0, "fail when tests reach less than `N` percent of them")
+		flags.BoolVar(&t.mutate, "mutate", false, "fail on each small change to the policy that no test notices")
+		flags.StringVar(&t.junit, "junit", "", "also write JUnit XML to `FILE`")
+		flags.BoolVar(&t.watch, "watch", false, "run again whenever a policy or test file changes")
+		return t.run
+	},
+}
+
+type policyTester struct {
+	extra                         *[]string
+	only, junit                   string
+	verbose, cover, mutate, watch bool
+	minCover                      float64
+}
+
+func (t *policyTester) run(ctx context.Context, term *console, paths []string) error {
+	only, err := regexp.Compile(t.only)
+	switch {
+	case err != nil:
+		return usagef("--run: %v.", err)
+	case !(t.minCover >= 0 && t.minCover <= 100):
+		return usagef("--min-cover is a percentage, from 0 to 100.")
+	}
+	var last []any
+	for {
+		sources, err := policytest.Find(policy.Root(), *t.extra, paths)
+		if now := []any{sources, fmt.Sprint(err)}; !reflect.DeepEqual(now, last) {
+			last = now
+			if err = invalidPolicy(err); err == nil {
+				err = t.test(term, sources, only)
+			}
+			if !t.watch {
+				return err
+			}
+			term.finish(ctx, err)
+			term.note("Watching for changes. Ctrl-C stops.\n")
+		}
+		select {
+		case <-ctx.Done():
+			return exitCode(fault.ExitInterrupted)
+		case <-time.After(250 * time.Millisecond):
+		}
+	}
+}
+
+func (t *policyTester) test(term *console, sources policytest.Sources, only *regexp.Regexp) error {
+	suite, err := policytest.Load(sources)
+	if err != nil {
+		return invalidPolicy(err)
+	}
+	suite.Filter(only)
+	report := suite.Run()
+	if len(report.Tests) == 0 {
+		return t.noTests()
+	}
+	if t.cover || t.minCover > 0 {
+		report.Coverage = suite.Cover(report)
+	}
+	if t.mutate {
+		report.Mutation = suite.Mutate(report)
+	}
+	if err := t.writeJUnit(report); err != nil {
+		return err
+	}
+	if err := term.show(report, report.Text(t.verbose)); err != nil {
+		return err
+	}
+	if t.minCover > 0 && report.Coverage.Percent < t.minCover {
+		term.note(fmt.Sprintf("Coverage is under --min-cover %v.", t.minCover))
+		return errAttention
+	}
+	if report.Failed > 0 || t.mutate && len(report.Mutation.Survivors) > 0 {
+		return errAttention
+	}
+	return nil
+}
+
+func (t *policyTester) noTests() error {
+	if t.only != "" {
+		return usagef("no test ran: none has a name that matches --run %q.", t.only)
+	}
+	return usagef(`no test ran. Write test "name" { given = { … }  expect = { … } } in a *_test.hcl file.`)
+}
+
+func (t *policyTester) writeJUnit(report policytest.Report) error {
+	if t.junit == "" {
+		return nil
+	}
+	text, err := report.JUnit()
+	if err == nil {
+		err = os.WriteFile(t.junit, text, 0o644)
+	}
+	if err != nil {
+		return usagef("--junit: %v. Name a file in a folder that exists.", err)
+	}
+	return nil
+}
+
+// invalidPolicy gives a policy's mistakes their exit code, starting on a line of their own.
+func invalidPolicy(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault.Invalid(builtins.ClassPolicyInvalid, fmt.Errorf("the policy cannot be loaded.\n\n%w", err))
+}

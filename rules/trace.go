@@ -1,0 +1,86 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"runplan/builtins"
+	"runplan/dsl"
+)
+
+// Trace shows how one rule, check or rung fared against some facts.
+type Trace struct {
+	Kind    string      `json:"kind"` // rule, check or rung
+	Name    string      `json:"name"`
+	Origin  string      `json:"origin"`
+	Class   string      `json:"class,omitempty"`
+	Probe   string      `json:"probe,omitempty"`
+	When    dsl.Clause  `json:"when"`
+	Require *dsl.Clause `json:"require,omitempty"`
+}
+
+// TraceRules evaluates every rule of the facts' step, in order.
+func (p *Policy) TraceRules(f builtins.Facts) []Trace {
+	var traces []Trace
+	for _, rule := range p.Rules {
+		if rule.Step == f.Step {
+			traces = append(traces, Trace{Kind: "rule", Name: rule.Name, Origin: rule.Origin(), Class: rule.Class, Probe: rule.Probe, When: rule.When.Explain(f)})
+		}
+	}
+	return traces
+}
+
+// TraceChecks evaluates every check of the facts' step, in order.
+func (p *Policy) TraceChecks(f builtins.Facts) []Trace {
+	var traces []Trace
+	for _, check := range p.Checks {
+		if check.Step == f.Step {
+			require := check.Require.Explain(f)
+			traces = append(traces, Trace{Kind: "check", Name: check.Name, Origin: check.Origin(), Class: check.Class, When: check.When.Explain(f), Require: &require})
+		}
+	}
+	return traces
+}
+
+// TraceRungs evaluates the rungs of a class's ladder that have a condition.
+func (p *Policy) TraceRungs(class string, f builtins.Facts) []Trace {
+	var traces []Trace
+	ladder, _ := p.Ladder(class)
+	f.Failure.Class = class
+	for _, rung := range ladder.Rungs {
+		if rung.When.IsSet() {
+			traces = append(traces, Trace{Kind: "rung", Name: rung.Name, Origin: rung.Origin(), When: rung.When.Explain(f)})
+		}
+	}
+	return traces
+}
+
+// NearMiss reports whether a rule failed by one clause of several.
+func (t Trace) NearMiss() bool {
+	failed := slices.DeleteFunc(slices.Clone(t.When.Clauses), func(c dsl.Clause) bool { return c.Holds })
+	return !t.When.Holds && len(t.When.Clauses) > 1 && len(failed) == 1
+}
+
+// Lines draws the trace: a heading, and each clause with its value.
+func (t Trace) Lines() []string {
+	heading := fmt.Sprintf("%s %q (%s)", t.Kind, t.Name, t.Origin)
+	switch {
+	case t.Probe != "":
+		heading += " asks for the probe " + t.Probe
+	case t.Class != "" && t.Class != t.Name:
+		heading += " gives " + t.Class
+	}
+	lines := append([]string{heading}, labelled("when", t.When)...)
+	if t.Require != nil {
+		lines = append(lines, labelled("require", *t.Require)...)
+	}
+	return lines
+}
+
+func labelled(label string, clause dsl.Clause) []string {
+	lines := clause.Lines()
+	for i, line := range lines {
+		lines[i], label = fmt.Sprintf("  %-8s%s", label, line), ""
+	}
+	return lines
+}
