@@ -82,12 +82,12 @@ func (j Job) try(ctx context.Context, masker *logtext.Masker) (Ending, error) {
 		argv[i] = withScratch(arg, scratch)
 	}
 	box := j.Sandbox
-	box.Writable = slices.Concat(box.Writable, j.Launch.State)
-	command := process.Command{
-		Argv: box.Wrap(argv, j.Dir, filepath.Dir(scratch)), Dir: j.Dir, Env: j.environ(scratch), Stdin: j.Prompt,
+	box.Writable = slices.Concat(box.Writable, j.Launch.State, []string{"$" + scratchVariable})
+	command := box.Confine(process.Command{
+		Argv: argv, Dir: j.Dir, Env: j.environ(scratch), Stdin: j.Prompt,
 		Log: filepath.Join(j.Records, LogFile), Timeout: j.Timeout, IdleTimeout: j.IdleTimeout, Slow: j.Slow,
 		Interrupt: j.Launch.Interrupt,
-	}
+	})
 
 	var ending Ending
 	if j.Launch.Stream == "" {
@@ -102,7 +102,7 @@ func (j Job) try(ctx context.Context, masker *logtext.Masker) (Ending, error) {
 }
 
 func (j Job) makeScratch() (string, error) {
-	scratch, err := os.MkdirTemp(lookup(j.Env, "TMPDIR"), "agent")
+	scratch, err := os.MkdirTemp(process.Getenv(j.Env, "TMPDIR"), "agent")
 	if err != nil {
 		return "", err
 	}
@@ -129,15 +129,6 @@ func pairs(variables map[string]string, scratch string) []string {
 		list = append(list, name+"="+withScratch(variables[name], scratch))
 	}
 	return list
-}
-
-func lookup(environ []string, name string) string {
-	for _, pair := range slices.Backward(environ) {
-		if value, ok := strings.CutPrefix(pair, name+"="); ok {
-			return value
-		}
-	}
-	return ""
 }
 
 func withScratch(s, scratch string) string {

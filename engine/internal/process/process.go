@@ -63,6 +63,16 @@ func Shell(command string) []string {
 	return []string{"/bin/sh", "-c", command}
 }
 
+// Getenv returns a variable's value in a Command's Env, where the last counts.
+func Getenv(environ []string, name string) string {
+	for _, pair := range slices.Backward(environ) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
 // Run runs c and returns once its whole process tree is dead. A command that
 // fails, or cannot start, is a Result. The only error is ctx's, which comes
 // with what the command had printed by then.

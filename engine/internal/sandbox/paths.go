@@ -5,16 +5,18 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"runplan/engine/internal/process"
 )
 
 // Resolve returns the real paths of those patterns that exist. A pattern may
-// start with ~ and may name $VARIABLES; one whose variable is unset is left
-// out. A folder whose pattern ends in a slash is created, since a confined
-// command could not do that itself.
-func Resolve(patterns []string) []string {
+// start with ~ and may name $VARIABLES of environ; one whose variable is unset
+// is left out. A folder whose pattern ends in a slash is created, since a
+// confined command could not do that itself.
+func Resolve(patterns, environ []string) []string {
 	var paths []string
 	for _, pattern := range patterns {
-		path, ok := expand(pattern)
+		path, ok := expand(pattern, environ)
 		if !ok {
 			continue
 		}
@@ -26,13 +28,13 @@ func Resolve(patterns []string) []string {
 	return existing(paths)
 }
 
-func expand(pattern string) (path string, ok bool) {
+func expand(pattern string, environ []string) (path string, ok bool) {
 	if pattern == "~" || strings.HasPrefix(pattern, "~/") {
 		pattern = "$HOME" + pattern[1:]
 	}
 	ok = true
 	path = os.Expand(pattern, func(name string) string {
-		value := os.Getenv(name)
+		value := process.Getenv(environ, name)
 		ok = ok && value != ""
 		return value
 	})

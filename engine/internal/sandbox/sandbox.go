@@ -33,8 +33,8 @@ func Find(ctx context.Context, offline bool) (string, error) {
 	if err != nil {
 		return "", errors.New("bubblewrap (bwrap) is not on PATH")
 	}
-	trial := Sandbox{Program: program, Offline: offline}.Wrap(process.Shell("exit 0"))
-	result, err := process.Run(ctx, process.Command{Argv: trial, Dir: "/", Timeout: 20 * time.Second})
+	trial := process.Command{Argv: process.Shell("exit 0"), Timeout: 20 * time.Second}
+	result, err := process.Run(ctx, Sandbox{Program: program, Offline: offline}.Confine(trial))
 	if err != nil {
 		return "", err
 	}
@@ -44,11 +44,10 @@ func Find(ctx context.Context, offline bool) (string, error) {
 	return program, nil
 }
 
-// Wrap returns the command line that runs argv confined, with its own folders
-// writable as well.
-func (s Sandbox) Wrap(argv []string, own ...string) []string {
+// Confine returns c inside the sandbox, with its folder and TMPDIR writable as well.
+func (s Sandbox) Confine(c process.Command) process.Command {
 	if s.Program == "" {
-		return argv
+		return c
 	}
 	args := []string{s.Program, "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--unshare-pid"}
 	if os.Geteuid() == 0 {
@@ -57,21 +56,22 @@ func (s Sandbox) Wrap(argv []string, own ...string) []string {
 	if s.Offline {
 		args = append(args, "--unshare-net")
 	}
-	for _, m := range s.mounts(own) {
+	for _, m := range s.mounts(c) {
 		args = append(args, m.option, m.path, m.path)
 	}
-	return slices.Concat(args, []string{"--"}, argv)
+	c.Argv = slices.Concat(args, []string{"--"}, c.Argv)
+	return c
 }
 
 type mount struct{ option, path string }
 
 // mounts puts outer folders first, so that the most specific entry decides.
-func (s Sandbox) mounts(own []string) []mount {
+func (s Sandbox) mounts(c process.Command) []mount {
 	var mounts []mount
 	for _, path := range existing(s.ReadOnly) {
 		mounts = append(mounts, mount{"--ro-bind-try", path})
 	}
-	for _, path := range append(Resolve(s.Writable), existing(own)...) {
+	for _, path := range append(Resolve(append([]string{"$TMPDIR"}, s.Writable...), c.Env), existing([]string{c.Dir})...) {
 		mounts = append(mounts, mount{"--bind-try", path})
 	}
 	slices.SortStableFunc(mounts, func(a, b mount) int {

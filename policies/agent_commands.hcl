@@ -1,0 +1,110 @@
+# How to start the agent CLIs. Without a seat or --agent, the first one that is
+# installed does the work. To change one, copy its block into .runplan/.
+#
+# agent.access is what the dispatch may do:
+#   read-only  a reviewer or diagnoser
+#   listed     edits, and the commands in agent.commands
+#   confined   any command, because runplan's sandbox is around it
+#   full       the CLI's full-access mode; only with --approve-full-access
+
+agent "claude" {
+  command = flatten([
+    "claude", "-p", "--output-format", "stream-json", "--verbose",
+    agent.tier == "high" ? ["--model", "opus", "--effort", "high"] : ["--model", "sonnet"],
+    agent.resume == "" ? [] : ["--resume", agent.resume],
+    agent.access == "read-only" ? ["--tools", "Read,Grep,Glob"] : [],
+    agent.access == "listed" ? ["--permission-mode", "acceptEdits", "--allowedTools", join(",", [for start in agent.commands : "Bash(${start}:*)"])] : [],
+    agent.access == "confined" ? ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,Read,WebFetch,WebSearch"] : [],
+    agent.access == "full" ? ["--dangerously-skip-permissions"] : [],
+  ])
+  default_env = {
+    CLAUDE_CODE_DISABLE_BACKGROUND_TASKS = "1" # it would not exit while one runs
+    CLAUDE_CODE_MAX_RETRIES              = "6" # ten take three minutes, even for a bad key
+    DISABLE_AUTOUPDATER                  = "1"
+  }
+  stream      = "claude"
+  health      = ["claude", "--version"]
+  interrupt   = true # on SIGTERM it does not say what it has spent
+  state       = ["~/.claude/", "~/.claude.json", "$CLAUDE_CONFIG_DIR/"]
+  login       = "claude auth login"
+  keys        = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"]
+  billed_keys = ["ANTHROPIC_API_KEY"]
+}
+
+# Codex has a sandbox of its own, and so needs no list of commands.
+agent "codex" {
+  command = flatten([
+    "codex", "exec", "--json", "--skip-git-repo-check",
+    "--disable", "unbounded_connection_retries",
+    "-c", "model_reasoning_effort=${agent.tier == "high" ? "high" : "medium"}",
+    agent.access == "read-only" ? ["--sandbox", "read-only"] : [],
+    agent.access == "full" ? ["--dangerously-bypass-approvals-and-sandbox"] : [],
+    contains(["listed", "confined"], agent.access) ? flatten([
+      "--sandbox", "workspace-write",
+      "-c", "sandbox_workspace_write.network_access=true", # or no test could listen on a port
+      [for path in sandbox.writable : ["--add-dir", path]],
+    ]) : [],
+    agent.resume == "" ? [] : ["resume", agent.resume],
+    "-",
+  ])
+  stream      = "codex"
+  health      = ["codex", "--version"]
+  state       = ["~/.codex/", "$CODEX_HOME"]
+  login       = "codex login"
+  keys        = ["CODEX_API_KEY", "OPENAI_API_KEY"]
+  billed_keys = ["CODEX_API_KEY"]
+}
+
+agent "gemini" {
+  command = flatten([
+    "gemini", "--output-format", "stream-json", "--skip-trust",
+    "--model", agent.tier == "high" ? "pro" : "flash",
+    agent.resume == "" ? [] : ["--resume", agent.resume],
+    contains(["listed", "confined"], agent.access) ? ["--approval-mode", "auto_edit", "--policy", "$RUNPLAN_SCRATCH/shell.toml"] : [],
+    agent.access == "full" ? ["--yolo"] : [],
+  ])
+  files = {
+    "shell.toml" = <<-TOML
+      [[rule]]
+      toolName = "run_shell_command"
+      decision = "allow"
+      priority = 100
+      ${agent.access == "listed" ? "commandPrefix = ${jsonencode(agent.commands)}" : "allowRedirection = true"}
+    TOML
+  }
+  default_env = { GEMINI_CLI_NO_RELAUNCH = "true" } # or it starts twice, and ignores SIGTERM
+  stream      = "gemini"
+  health      = ["gemini", "--version"]
+  state       = ["~/.gemini/", "$GEMINI_CLI_HOME"]
+  login       = "gemini"
+  keys        = ["GEMINI_API_KEY", "GOOGLE_API_KEY"]
+}
+
+# opencode uses the model in its own configuration.
+agent "opencode" {
+  command = flatten([
+    "opencode", "run", "--format", "json", "--title", "runplan",
+    agent.tier == "high" ? ["--variant", "high"] : [],
+    agent.access == "full" ? ["--auto"] : [],
+  ])
+  # A permission that is left to "ask" would end the run at its first use.
+  env = {
+    OPENCODE_PERMISSION = agent.access == "full" ? "{}" : jsonencode({
+      external_directory = agent.access == "confined" ? "allow" : "deny"
+      edit               = agent.access == "read-only" ? "deny" : "allow"
+      bash = {
+        for pattern in concat(["*"], agent.access == "listed" ? distinct([for start in agent.commands : "${start} *"]) : []) :
+        pattern => pattern != "*" || agent.access == "confined" ? "allow" : "deny"
+      }
+    })
+  }
+  default_env = { OPENCODE_DISABLE_AUTOUPDATE = "1" }
+  stream      = "opencode"
+  health      = ["opencode", "--version"]
+  state = [
+    "~/.config/opencode/", "~/.local/share/opencode/", "~/.local/state/opencode/",
+    "$XDG_CONFIG_HOME/opencode/", "$XDG_DATA_HOME/opencode/", "$XDG_STATE_HOME/opencode/",
+  ]
+  login = "opencode auth login"
+  keys  = ["OPENCODE_API_KEY", "OPENROUTER_API_KEY"]
+}

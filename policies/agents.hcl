@@ -1,0 +1,152 @@
+# What it means when an agent ends badly, and what is tried next.
+#
+# An engine's trouble (an outage, a limit, a lost login) holds that agent and
+# costs the task nothing. The rules for each CLI are in agents_cli.hcl, which
+# also has the catch-all, since it must come last.
+
+class "wrapper-engine-down" {
+  scope   = "engine"
+  summary = "The agent's engine did not answer."
+  next    = "Check the provider's status and your network, then run the same command again. A second agent in the seat's chain would take over."
+}
+
+class "wrapper-timeout-repeated" {
+  summary = "The agent ran out of time, or went silent, on every try."
+  next    = "Read its log with `runplan logs`. Split the task, or raise settings.agent_timeout or settings.agent_idle_timeout."
+}
+
+class "agent-error" {
+  summary = "The agent failed."
+  next    = "Read its log with `runplan logs`, mend the cause, and run the same command again."
+}
+
+class "agent-blocked" {
+  summary = "The agent says that it cannot go on without a person."
+  next    = "Give it what it asks for, in the plan or the repository, and run the same command again."
+}
+
+class "agent-quota" {
+  scope   = "engine"
+  summary = "The agent has reached a usage limit."
+  next    = "Run the same command again once the limit has lifted. A second agent in the seat's chain would take over."
+}
+
+class "agent-auth" {
+  scope   = "engine"
+  summary = "The agent is not logged in."
+  next    = "Log in or correct its key, as the message says, and run the same command again."
+}
+
+# A limit that the agent stated before it hung is still a limit.
+rule "agent-stated-limit" {
+  step     = "dispatch"
+  when     = "agent.status == 'quota' || (agent.reset_in > duration('0s') && (timed_out || stalled))"
+  class    = "agent-quota"
+  message  = "${agent.name} has reached a usage limit. ${agent.error}"
+  evidence = compact([agent.error, agent.summary])
+}
+
+# Only a timeout that runplan saw counts: exit 124 is an agent's own error.
+rule "agent-timed-out" {
+  step    = "dispatch"
+  when    = "timed_out"
+  class   = "wrapper-timeout-repeated"
+  message = "${agent.name} was still running after ${settings.agent_timeout}."
+}
+
+rule "agent-went-silent" {
+  step    = "dispatch"
+  when    = "stalled"
+  class   = "wrapper-timeout-repeated"
+  message = "${agent.name} printed nothing for ${settings.agent_idle_timeout}."
+}
+
+rule "agent-stated-auth" {
+  step    = "dispatch"
+  when    = "agent.status == 'auth'"
+  class   = "agent-auth"
+  message = "${agent.name} is not logged in. ${agent.login == "" ? agent.summary : "Run `${agent.login}`."}"
+}
+
+rule "wrapper-engine-down" {
+  step    = "dispatch"
+  when    = "exit == 3 && agent.stream == ''"
+  class   = "wrapper-engine-down"
+  message = "${agent.name} says that its engine is down. ${agent.summary}"
+}
+
+rule "agent-blocked" {
+  step     = "dispatch"
+  when     = "agent.status == 'blocked'"
+  class    = "agent-blocked"
+  message  = "${agent.name} is blocked: ${agent.summary == "" ? "it gave no reason." : agent.summary}"
+  evidence = concat(compact([agent.summary]), [for call in agent.denied : "denied: ${call}"])
+}
+
+rule "health-engine-down" {
+  step    = "health"
+  when    = "exit == 3"
+  class   = "wrapper-engine-down"
+  message = "${agent.name} failed its health probe."
+}
+
+# A task uses each rung once, so these ladders repeat their rungs for a chain
+# of up to four agents.
+
+ladder "wrapper-engine-down" {
+  rung "hold" { when = "agent.failed_before == 'wrapper-engine-down'" }
+  rung "wait" { free = true }
+  rung "wait" { free = true }
+  rung "wait" { free = true }
+
+  # Another task may have given this agent up while this one waited.
+  rung "hold" { when = "agent.failed_before == 'wrapper-engine-down'" }
+  rung "next-agent" { free = true }
+  rung "wait" {
+    when = "step == 'dispatch' && agent.tries == 1"
+    free = true
+  }
+  rung "next-agent" { free = true }
+  rung "next-agent" { free = true }
+
+  rung "hold" { when = "agent.failed_before == 'wrapper-engine-down'" }
+  rung "quarantine" {
+    final = true
+    free  = true
+  }
+}
+
+ladder "wrapper-timeout-repeated" {
+  rung "retry" { when = "agent.tries < 2" }
+  rung "next-agent" {}
+  rung "retry" { when = "agent.tries < 2" }
+  rung "next-agent" {}
+  rung "retry" { when = "agent.tries < 2" }
+  rung "next-agent" {}
+  rung "retry" { when = "agent.tries < 2" }
+  rung "quarantine" {}
+}
+
+ladder "agent-error" {
+  rung "next-agent" {}
+  rung "next-agent" {}
+  rung "next-agent" {}
+  rung "quarantine" {}
+}
+
+ladder "agent-blocked" {
+  rung "quarantine" { final = true }
+}
+
+# A reset that the agent states beats both of these. settings.max_hold caps it.
+ladder "agent-quota" {
+  rung "hold" {
+    when = "agent.error matches `(?i)credit|billing|daily|quota exceeded|hit your`"
+    for  = "15m"
+  }
+  rung "hold" {} # a passing rate limit: settings.backoff
+}
+
+ladder "agent-auth" {
+  rung "hold" { forever = true }
+}

@@ -1,0 +1,94 @@
+# The endings of the agent CLIs. These rules read the CLI's own error fields,
+# never what the model or a tool wrote, and prefer codes to words: Codex has
+# only words, and Gemini CLI's exit code is the HTTP status modulo 256.
+
+rule "cli-context-overflow" {
+  step     = "dispatch"
+  when     = <<-EXPR
+    any(agent.error_kinds, # in ['prompt_too_long', 'ContextOverflowError', 'context_length_exceeded'])
+    || agent.error matches `(?i)context window|maximum (number of tokens|context length)`
+  EXPR
+  class    = "agent-error"
+  message  = "The task overflowed the context of ${agent.name}'s model. Split the task, or shorten the plan's preamble."
+  evidence = [agent.error]
+}
+
+rule "cli-refusal" {
+  step     = "dispatch"
+  when     = <<-EXPR
+    any(agent.error_kinds, # in ['refusal', 'ContentFilterError'])
+    || agent.error matches `(?i)usage polic|response was blocked|flagged`
+  EXPR
+  class    = "agent-error"
+  message  = "The model behind ${agent.name} refused the task. Reword it, or seat another agent."
+  evidence = [agent.error]
+}
+
+# opencode says no more than UnknownError about a model that it has no entry for.
+rule "cli-unknown-model" {
+  step     = "dispatch"
+  when     = <<-EXPR
+    any(agent.error_kinds, # in ['model_not_found', 'UnknownError']) || agent.http_status == 404
+    || agent.error matches `(?i)model.*(does not exist|not found|not supported)`
+  EXPR
+  class    = "agent-error"
+  message  = "${agent.name} probably has an unknown model. Check the name in its agent block or its own configuration."
+  evidence = [agent.error]
+}
+
+rule "cli-quota" {
+  step     = "dispatch"
+  when     = <<-EXPR
+    any(agent.error_kinds, # in ['rate_limit', 'billing_error']) || agent.http_status in [402, 429]
+    || (agent.stream == 'gemini' && exit == 173)
+    || (agent.stream == 'codex' && agent.error matches `(?i)status:? (402|429)|usage limit|rate limit|quota|credits|spend cap`)
+  EXPR
+  class    = "agent-quota"
+  message  = "${agent.name} has reached a usage limit: ${agent.error}"
+  evidence = [agent.error]
+}
+
+rule "cli-auth" {
+  step    = "dispatch"
+  when    = <<-EXPR
+    'authentication_failed' in agent.error_kinds || 'ProviderAuthError' in agent.error_kinds || agent.http_status in [401, 403]
+    || (agent.stream == 'gemini' && (exit in [41, 145, 147] || agent.error matches `API key (not valid|expired)`))
+    || (agent.stream == 'codex' && agent.error matches `(?i)status:? 40[13]|missing environment variable|(sign|log) in again`)
+  EXPR
+  class   = "agent-auth"
+  message = "${agent.name} is not logged in, or its key was refused. ${agent.login == "" ? "" : "Run `${agent.login}`. "}${agent.error}"
+}
+
+rule "cli-engine-down" {
+  step     = "dispatch"
+  when     = <<-EXPR
+    any(agent.error_kinds, # in ['server_error', 'no_finish_reason']) || agent.http_status >= 500 || agent.http_status == 408
+    || ('APIError' in agent.error_kinds && agent.http_status == 0)
+    || (agent.stream == 'gemini' && (exit in [244, 246, 247, 248] || agent.error matches `(?i)fetch failed|terminated|stream ended|empty response|overloaded|timed? ?out`))
+    || (agent.stream == 'codex' && agent.error matches `(?i)status:? 5\d\d|high demand|at capacity|connection failed|stream disconnected|timed out`)
+  EXPR
+  class    = "wrapper-engine-down"
+  message  = "${agent.name} could not get an answer from its provider: ${agent.error}"
+  evidence = [agent.error]
+}
+
+rule "agent-was-denied" {
+  step     = "dispatch"
+  when     = "len(agent.denied) > 0"
+  class    = "agent-error"
+  message  = "${agent.name} did not finish, and was denied ${join(", ", agent.denied)}. Extend settings.allowed_commands, or install bubblewrap."
+  evidence = concat(compact([agent.error, agent.summary]), [for call in agent.denied : "denied: ${call}"])
+}
+
+# Last: any other ending of a wrapper or a CLI, in the agent's own words.
+rule "agent-error" {
+  step  = "dispatch"
+  when  = "error == ''"
+  class = "agent-error"
+  message = join(" ", compact([
+    exit != 0 ? "${agent.name} exited with code ${exit}." : "",
+    exit == 0 && agent.status == "" ? "${agent.name} stopped without reporting success." : "",
+    exit == 0 && agent.status != "" ? "${agent.name} reported ${agent.status}." : "",
+    agent.error != "" ? agent.error : agent.summary,
+  ]))
+}
