@@ -24,7 +24,7 @@ type surroundings struct {
 func newSurroundings(doc *document, units []*unit) *surroundings {
 	s := &surroundings{doc: doc, text: map[*section]string{}, parents: map[*unit]string{}}
 	held := map[*section]int{}
-	inUnit := make([]bool, len(doc.lines))
+	doc.inUnit = make([]bool, len(doc.lines))
 	for _, u := range units {
 		for at := doc.above(u); at != nil; at = at.parent {
 			held[at]++
@@ -36,12 +36,12 @@ func newSurroundings(doc *document, units []*unit) *surroundings {
 			}
 		}
 		for i := u.start; i < u.end; i++ {
-			inUnit[i] = true
+			doc.inUnit[i] = true
 		}
 	}
 	own := map[*section][]markdown.Line{}
 	for i, l := range doc.lines {
-		if at := doc.section[i]; inUnit[i] {
+		if at := doc.section[i]; doc.inUnit[i] {
 			continue
 		} else if held[at] == 0 || held[at] == len(units) {
 			s.general = append(s.general, l)
@@ -79,17 +79,17 @@ func (s *surroundings) preamble() string { return markdown.Join(squeezed(s.gener
 func (s *surroundings) context(u *unit) string {
 	const maxParents = 6
 	var parts []string
+	if p := u.parent; p != nil && p.end == u.start && strings.Contains(s.parents[p], "\n") {
+		parts = append(parts, "No task stands for this parent itself. Yours is its first, so also do any work of its own that it describes and that its other tasks would not cover.")
+	}
 	for p := u.parent; p != nil && len(parts) < maxParents; p = p.parent {
 		parts = append(parts, s.parents[p])
 	}
 	for at := s.doc.above(u); at != s.root; at = at.parent {
 		parts = append(parts, s.text[at])
 	}
-	if len(parts) == 0 {
-		return ""
-	}
 	slices.Reverse(parts)
-	return "Where this task stands in the plan:\n\n" + strings.Join(parts, "\n\n") + "\n\nThe task itself:\n\n"
+	return strings.Join(parts, "\n\n")
 }
 
 // phase returns the title of the outermost part of the plan that holds a unit.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"runplan/engine/plan/internal/markdown"
+	"runplan/engine/plan/internal/source"
 )
 
 // A document is a Markdown plan.
@@ -13,6 +14,8 @@ type document struct {
 	lines []markdown.Line
 	// section holds, for each line, the heading that it stands under.
 	section []*section
+	// inUnit says which lines belong to a task or a parent, once they are found.
+	inUnit []bool
 }
 
 // A section is a heading and what stands under it. The first has no heading.
@@ -21,6 +24,8 @@ type section struct {
 	line   int // index of the heading
 	level  int
 	parent *section
+
+	holdsTasks bool
 }
 
 // A unit is the lines of one task, or of a parent whose children are tasks.
@@ -32,8 +37,8 @@ type unit struct {
 	isParent   bool
 }
 
-func (r *reader) newDocument() *document {
-	doc := &document{lines: markdown.Parse(r.file.Text)}
+func newDocument(lines []markdown.Line) *document {
+	doc := &document{lines: lines}
 	current := &section{}
 	for i, l := range doc.lines {
 		if l.Kind == markdown.Heading {
@@ -76,11 +81,13 @@ func (r *reader) addUnits(doc *document, units []*unit, read func(*draft, *unit)
 		return
 	}
 	around := newSurroundings(doc, units)
+	parents := map[*unit]*parentBox{}
 	for _, u := range units {
+		lines := doc.lines[u.start:u.end]
 		if u.isParent {
+			parents[u] = &parentBox{openBoxes(lines), parents[u.parent]}
 			continue
 		}
-		lines := doc.lines[u.start:u.end]
 		d := &draft{Task: Task{ID: u.id, Title: titleFrom(u.title), Line: lines[0].Number, Phase: around.phase(u)}}
 		if d.ID == "" {
 			d.ID, d.Positional = strconv.Itoa(len(r.drafts)+1), true
@@ -88,17 +95,25 @@ func (r *reader) addUnits(doc *document, units []*unit, read func(*draft, *unit)
 		if d.Title == "" {
 			d.Title = "Task " + d.ID
 		}
-		d.Prompt = around.context(u) + markdown.Join(lines)
+		d.context, d.Prompt = around.context(u), markdown.Join(lines)
 		d.group = groupOf(doc.above(u), u)
-		for _, l := range lines {
-			if l.Box.Present && !l.Box.Ticked {
-				d.ticks = append(d.ticks, l.Box.Tick)
-			}
-		}
+		d.ticks, d.parent = openBoxes(lines), parents[u.parent]
 		read(d, u)
 		r.drafts = append(r.drafts, d)
 	}
 	r.Preamble = around.preamble()
+	r.Gates = doc.validationCommands()
+	r.warnOfStrays(doc, units)
+}
+
+func openBoxes(lines []markdown.Line) []source.Edit {
+	var ticks []source.Edit
+	for _, l := range lines {
+		if l.Box.Present && !l.Box.Ticked {
+			ticks = append(ticks, l.Box.Tick)
+		}
+	}
+	return ticks
 }
 
 var (

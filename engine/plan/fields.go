@@ -26,18 +26,26 @@ func (r *reader) readFields(d *draft, lines []markdown.Line) {
 
 func (r *reader) readField(d *draft, label prose.Label, value string, lines []markdown.Line) {
 	line := lines[0].Number
+	// "Wave" and "Blocks" are everyday words too, unless they are set in bold.
+	bold := strings.Contains(lines[0].Body, "**")
 	switch label {
 	case prose.Wave:
 		if m := waveNumber.FindStringSubmatch(value); m != nil {
-			value = m[1]
+			r.setWave(d, line, m[1])
+		} else if bold {
+			r.setWave(d, line, value)
 		}
-		r.setWave(d, line, value)
 	case prose.BlockedBy:
 		d.needs, d.stated = append(d.needs, referencesIn(value, lines, listed)...), true
 	case prose.DependsOn:
-		d.needs, d.stated = append(d.needs, referencesIn(value, lines, hinted)...), true
+		references := referencesIn(value, lines, hinted)
+		d.needs, d.stated = append(d.needs, references...), d.stated || len(references) > 0
 	case prose.Blocks:
-		d.blocks = append(d.blocks, referencesIn(value, lines, listed)...)
+		trust := hinted
+		if bold {
+			trust = listed
+		}
+		d.blocks = append(d.blocks, referencesIn(value, lines, trust)...)
 	case prose.Files:
 		r.readFiles(d, value, lines)
 	case prose.Status:

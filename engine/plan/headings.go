@@ -2,6 +2,7 @@ package plan
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"runplan/engine/plan/internal/markdown"
@@ -100,20 +101,32 @@ func (doc *document) taskHeadings() []*unit {
 	return doc.headingUnits(codedHeading)
 }
 
+// withBoldTasks takes a line such as "**Task 1: Parse**" for a heading.
+func (doc *document) withBoldTasks() *document {
+	lines := slices.Clone(doc.lines)
+	for i, l := range lines {
+		if l.Kind == markdown.Prose && strings.HasPrefix(l.Body, "**") && taskHeading.MatchString(l.Body) {
+			lines[i].Kind, lines[i].Level = markdown.Heading, 7
+		}
+	}
+	return newDocument(lines)
+}
+
 // readHeadings reads a plan whose tasks are headings.
 func (r *reader) readHeadings(doc *document) {
 	units := doc.taskHeadings()
 	if len(units) == 0 {
-		if units = doc.headingUnits(stepHeading); len(units) > 0 {
-			r.warn(units[0].start+1, `the plan has no "Task" headings, so headings like this one are read as its tasks`)
+		doc = doc.withBoldTasks()
+		if units = doc.taskHeadings(); len(units) == 0 {
+			units = doc.headingUnits(stepHeading)
+		}
+		if len(units) > 0 {
+			r.warn(units[0].start+1, `the plan has no "Task" headings, so lines like this one are read as its tasks`)
 		}
 	}
 	r.addUnits(doc, units, func(d *draft, u *unit) {
 		lines := doc.lines[u.start:u.end]
-		boxes := false
-		for _, l := range lines {
-			boxes = boxes || l.Box.Present
-		}
+		boxes := slices.ContainsFunc(lines, hasBox)
 		d.Done = boxes && len(d.ticks) == 0 || lines[0].Box.Ticked || !boxes && doneMark.MatchString(lines[0].Body)
 		r.readFields(d, lines[1:])
 		d.placed = d.placed || d.stated

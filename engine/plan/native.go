@@ -12,7 +12,8 @@ import (
 
 var (
 	planFields = strings.Fields("name format preamble deps gates tasks warnings $schema")
-	taskFields = strings.Fields("id title prompt description deps dependsOn dependencies after wave files accept done tier agent phase positional")
+	taskFields = strings.Fields("id title prompt description deps dependsOn dependencies after wave files accept done tier agent " +
+		"skip stopped manual testFirst partial exact parts phase positional")
 )
 
 // readNative reads runplan's own JSON form.
@@ -52,14 +53,22 @@ func (r *reader) nativeTask(n *tree.Node) *draft {
 			Accept:     r.texts(n.Get("accept")),
 			Done:       r.flag(n.Get("done")),
 			Agent:      r.text(n.Get("agent")),
+			Skip:       r.text(n.Get("skip")),
+			Stopped:    r.text(n.Get("stopped")),
+			Manual:     r.flag(n.Get("manual")),
+			TestFirst:  r.flag(n.Get("testFirst")),
+			Partial:    r.flag(n.Get("partial")),
+			Exact:      r.flag(n.Get("exact")),
+			Parts:      r.texts(n.Get("parts")),
 			Phase:      r.text(n.Get("phase")),
 			Positional: r.flag(n.Get("positional")),
 			Line:       n.Line,
 		},
-		needs:   r.references(needs, exact),
-		follows: r.references(n.Get("after"), exact),
-		stated:  needs != nil,
-		ticks:   []source.Edit{n.Set(r.file.Text, "done", "true")},
+		needs:     r.references(needs, exact),
+		follows:   r.references(n.Get("after"), exact),
+		automatic: n.Get("manual") != nil,
+		stated:    needs != nil,
+		ticks:     []source.Edit{n.Set(r.file.Text, "done", "true")},
 	}
 	if d.ID == "" {
 		r.fail(n.Line, `a task has no "id"; give it one`)

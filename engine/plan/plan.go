@@ -19,6 +19,12 @@ type Plan struct {
 	Gates    []string  `json:"gates,omitempty"` // plan-wide validation commands
 	Tasks    []Task    `json:"tasks"`
 	Warnings []Problem `json:"warnings,omitempty"`
+
+	// Sources holds the absolute paths of the files that state the tasks.
+	Sources []string `json:"-"`
+
+	tag    string
+	titles map[string]string // by id, before any batching
 }
 
 // Dep names packages to add to a workspace before any task runs.
@@ -41,6 +47,20 @@ type Task struct {
 	Tier   string   `json:"tier,omitempty"`
 	Agent  string   `json:"agent,omitempty"`
 
+	// Skip says why the plan sets the task aside, as in "cancelled".
+	Skip string `json:"skip,omitempty"`
+	// Stopped is the reason of an earlier failure that the plan records.
+	Stopped string `json:"stopped,omitempty"`
+	// Manual says that the task is a person's: a check by hand, or an approval.
+	Manual bool `json:"manual,omitempty"`
+	// TestFirst says that the task only writes tests, which must fail for now.
+	TestFirst bool `json:"testFirst,omitempty"`
+	// Partial says that the task implements only some of such tests.
+	Partial bool `json:"partial,omitempty"`
+	// Exact says that the task may change Files and nothing else.
+	Exact bool `json:"exact,omitempty"`
+	// Parts holds the ids of the tasks that a batch stands for.
+	Parts []string `json:"parts,omitempty"`
 	// Phase is the title of the part of the plan that the task stands in.
 	Phase string `json:"phase,omitempty"`
 	// Positional says that the id is only the task's place in the plan, and
@@ -50,6 +70,9 @@ type Task struct {
 
 	byWave bool // Deps is every task of earlier waves
 }
+
+// Open reports whether the task is still to be run.
+func (t Task) Open() bool { return !t.Done && t.Skip == "" }
 
 // MarshalJSON writes every list, empty or not, except the needs of a task
 // behind a very wide wave: its wave says the same in far less.

@@ -24,12 +24,16 @@ const (
 // Options says how to read a plan. The zero value suits most.
 type Options struct {
 	Format string // one of Formats; "" to go by the content
+	Tag    string // which of a Task Master file's lists to read
+	Batch  bool   // make each phase one task
 }
 
 // Read reads and validates the plan at path. Its error is an *Invalid.
 func Read(path string, o Options) (*Plan, error) {
-	r := &reader{Options: o}
+	path = planIn(path)
+	r := &reader{options: o}
 	r.Path, _ = filepath.Abs(path)
+	r.Sources = []string{r.Path}
 	if raw, err := readFile(path); err != nil {
 		r.fail(0, "%v", err)
 	} else {
@@ -44,14 +48,27 @@ func Read(path string, o Options) (*Plan, error) {
 	return r.finish(), nil
 }
 
+// planIn returns the plan in a folder. Any other path is returned as it is.
+func planIn(path string) string {
+	for _, name := range []string{"index.json", "tasks.md", "tasks.json", "tasks/tasks.json", "prd.json", "tasks.yaml"} {
+		if _, err := os.Stat(filepath.Join(path, name)); err == nil {
+			return filepath.Join(path, name)
+		}
+	}
+	return path
+}
+
 // A reader holds a plan while it is read. A dialect adds drafts to it, and
 // resolve turns those into tasks.
 type reader struct {
 	Plan
-	Options  Options
+	options  Options
 	file     *source.File
 	drafts   []*draft
 	problems []Problem
+
+	summaries []string // of the steps that earlier runs completed
+	stepBytes int
 }
 
 // A draft is a task as its dialect states it.
@@ -61,11 +78,16 @@ type draft struct {
 	// placed says that the task's own statements decide when it may start.
 	// Any other task waits for those before it.
 	placed bool
-	waved  bool   // its wave is stated
-	stated bool   // its needs are stated, even if as none
-	group  string // neighbours of one group run side by side
-	rank   int    // orders tasks before their place in the file does
-	ticks  []source.Edit
+	waved  bool // its wave is stated
+	stated bool // its needs are stated, even if as none
+	// automatic says that the plan denies that the task needs a person.
+	automatic bool
+	group     string // neighbours of one group run side by side
+	rank      int    // orders tasks before their place in the file does
+	// context is the text of its sections and parents.
+	context string
+	ticks   []source.Edit
+	parent  *parentBox
 }
 
 func (r *reader) fail(line int, format string, args ...any) {
@@ -136,10 +158,14 @@ func (r *reader) parse(raw []byte) {
 }
 
 func (r *reader) finish() *Plan {
+	r.attachDocuments()
 	p := r.Plan
 	p.Name = cmp.Or(p.Name, defaultName(p.Path))
 	p.Warnings = byLine(p.Warnings)
 	for _, d := range r.drafts {
+		if d.context != "" {
+			d.Prompt = "Where this task stands in the plan:\n\n" + d.context + "\n\nThe task itself:\n\n" + d.Prompt
+		}
 		p.Tasks = append(p.Tasks, d.Task)
 	}
 	return &p

@@ -100,7 +100,7 @@ func TestInvalidPlans(t *testing.T) {
 			{"id": "e", "title": "E", "wave": 1, "files": ["f", "/etc/passwd"]}]}`,
 			[]string{":2: tasks wait for each other in a cycle: a -> b -> a", `:3: the path "../x"`, `:4: duplicate task id "a"`, ":5: task c has neither",
 				`:5: task c refers to an unknown task "bb" (did you mean "b"?)`, ":5: done must be", ":7: tasks d and e of wave 1 both declare f", `:7: the path "/etc/passwd"`}},
-		"Markdown": {"## Task 1: A\n**Blocked by:** 9\n**Files:** '../x.go'\n## Task 2: B\n## Task 2: C\n## Task 3: D\nBlocked by: 2\nWave: soon\n",
+		"Markdown": {"## Task 1: A\n**Blocked by:** 9\n**Files:** '../x.go'\n## Task 2: B\n## Task 2: C\n## Task 3: D\nBlocked by: 2\n**Wave:** soon\n",
 			[]string{`:2: task 1 refers to an unknown task "9"`, ":3: the path", `:7: task 3 refers to the duplicate task id "2"`, ":8: the wave"}},
 	} {
 		t.Run(name, func(t *testing.T) {

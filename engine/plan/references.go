@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	saysNone      = regexp.MustCompile(`(?i)^[\s(（*_\x60]*(?:$|[-—–∅]+(?:\s|$|[)*_])|\[\]|(?:none|nothing|no|n/a|nil|ninguna?o?|nada|nenhuma?|aucune?|keine?)\b|нет|无|無|なし|없음)`)
+	saysNone      = regexp.MustCompile(`(?i)^[\s(（*_\x60]*(?:$|[-—–∅]+(?:\s|$|[)*_])|\[\]|(?:none|nothing|no (?:task )?(?:dep|block|prereq)\w*|n/a|nil|ninguna?o?|nada|nenhuma?|aucune?|keine?)\b|нет|无|無|なし|없음)`)
 	parenthetical = regexp.MustCompile(`\([^()]*\)|（[^（）]*）|\s[—–]\s\pL{2,}\s.*`)
 	listSeparator = regexp.MustCompile(`(?i)\s*(?:[,;，、；&+]|\s(?:and|y|et|und|и)\s|和)\s*`)
 	taskPrefix    = regexp.MustCompile(`(?i)^(?:and\s+)?(?:` + taskWords + `)s?\s*#?`)

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"runplan/engine/plan/internal/prose"
 )
 
 // maxListedNeeds is how many tasks of earlier waves a task lists in full.
@@ -23,8 +25,20 @@ func (r *reader) resolve() {
 	r.applyWaves()
 	r.applyBlocks(x)
 	r.checkWaveFiles()
-	if order := r.sorted(); len(r.problems) == 0 {
-		sequence(order)
+	order := r.sorted()
+	if len(r.problems) > 0 {
+		return
+	}
+	r.titles = map[string]string{}
+	for _, d := range order {
+		r.titles[d.ID] = d.Title
+		d.Manual = d.Manual || !d.automatic && prose.NeedsPerson(d.Title, d.Phase)
+	}
+	r.deferDependents(order)
+	r.chainTestFirst(order)
+	sequence(order)
+	if r.options.Batch {
+		r.batchPhases(order)
 	}
 }
 
@@ -72,7 +86,7 @@ func (r *reader) applyWaves() {
 			} else {
 				d.Deps = distinct(append(d.Deps, needs...))
 			}
-			if !d.Done {
+			if d.Open() {
 				implied = before
 			}
 		}

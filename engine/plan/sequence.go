@@ -30,7 +30,7 @@ func sequence(order []*draft) {
 // own stage that shares a file with it.
 func (d *draft) follow(previous, beside []*draft) {
 	for _, other := range slices.Backward(beside) {
-		if !other.Done && !other.placed && Overlap(d.Files, other.Files) {
+		if other.Open() && !other.placed && Overlap(d.Files, other.Files) {
 			previous = []*draft{other}
 			break
 		}
@@ -45,11 +45,11 @@ func (d *draft) follow(previous, beside []*draft) {
 // newEnds returns what the next stage must wait for. A finished task holds
 // nothing back, so the open ones before it stay.
 func newEnds(ends, stage []*draft) []*draft {
-	ends = slices.DeleteFunc(slices.Clone(ends), func(d *draft) bool { return d.Done })
+	ends = slices.DeleteFunc(slices.Clone(ends), func(d *draft) bool { return !d.Open() })
 	ends = append(ends, stage...)
 	for _, d := range stage {
 		switch {
-		case d.Done:
+		case !d.Open():
 		case d.byWave:
 			ends = slices.DeleteFunc(ends, func(e *draft) bool { return e.waved && e.Wave < d.Wave })
 		default:

@@ -66,3 +66,12 @@ func mask(line []byte) {
 		}
 	}
 }
+
+// Block returns the code that the fence on lines[0] opens.
+func Block(lines []Line) []Line {
+	end := 1
+	for end < len(lines) && lines[end].Kind == Code {
+		end++
+	}
+	return lines[1:end]
+}

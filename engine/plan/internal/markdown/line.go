@@ -26,7 +26,7 @@ var symbolBoxes = [][2]string{{"☐", "☑"}, {"⬜", "✅"}, {"🔲", "✅"}, {
 func scanLine(written string, number, offset int) Line {
 	rest := strings.TrimLeftFunc(written, unicode.IsSpace)
 	indent := written[:len(written)-len(rest)]
-	l := Line{Kind: Prose, Number: number, Text: written, Level: len(indent) + 3*strings.Count(indent, "\t")}
+	l := Line{Kind: Prose, Number: number, Offset: offset, Text: written, Level: len(indent) + 3*strings.Count(indent, "\t")}
 	title := strings.TrimLeft(rest, "#")
 	level := len(rest) - len(title)
 	switch {
@@ -66,10 +66,10 @@ func scanBox(s string, offset int) (Box, string) {
 
 // SymbolBox reads a leading symbol such as ☐ or ✅ as the line's checkbox. The
 // same symbols decorate prose, so the caller says where one is meant.
-func (l Line) SymbolBox(lineStart int) (Line, bool) {
+func (l Line) SymbolBox() (Line, bool) {
 	for _, symbol := range symbolBoxes {
 		if rest, ok := strings.CutPrefix(l.Body, symbol[0]); ok && !l.Box.Present {
-			at := lineStart + strings.Index(l.Text, symbol[0])
+			at := l.Offset + strings.Index(l.Text, symbol[0])
 			l.Box = Box{true, symbol[0] == symbol[1], source.Edit{Start: at, End: at + len(symbol[0]), With: symbol[1]}}
 			l.Body = strings.TrimLeft(rest, "\uFE0F \t")
 			return l, true

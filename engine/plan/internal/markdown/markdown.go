@@ -32,6 +32,7 @@ const (
 type Line struct {
 	Kind   Kind
 	Number int
+	Offset int    // where it starts in the document
 	Text   string // as written
 	Body   string // without indent, heading marks, bullet or checkbox
 	Level  int    // a heading's level; otherwise the indent in columns

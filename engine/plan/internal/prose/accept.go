@@ -139,18 +139,15 @@ func isList(text string, spans [][]int) bool {
 }
 
 func (c *collector) readFence(lines []markdown.Line) {
-	end := 1
-	for end < len(lines) && lines[end].Kind == markdown.Code {
-		end++
-	}
-	expected := expectation(lines[end:])
+	block := markdown.Block(lines)
+	expected := expectation(lines[1+len(block):])
 	leadLabel, _ := LabelOf(markdown.Line{Kind: markdown.Prose, Body: c.lead})
 	language := lines[0].Body
 	introduced := c.evidence == Declared || leadLabel == Run || expected != "" || verifyStep.MatchString(c.step)
 	if !introduced || leadLabel == Expected || language != "" && !shells[language] {
 		return
 	}
-	for _, s := range statements(lines[1:end]) {
+	for _, s := range statements(block) {
 		if language != "" || isKnownCommand(s.command) {
 			c.add(s.command, strings.TrimSpace(expected+" "+s.remark))
 		}

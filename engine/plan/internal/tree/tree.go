@@ -132,3 +132,6 @@ func (n *Node) Outline() string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// IsYAML reports whether the value was read from YAML.
+func (n *Node) IsYAML() bool { return n.yaml }

@@ -1,0 +1,81 @@
+package prose
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	tags = regexp.MustCompile(`^(?:\s*\[[^\]]{1,12}\])*[^\pL\pN(\[]*`)
+
+	byHand = regexp.MustCompile(`(?i)^(?:(?:final|perform|do|run|conduct|complete|execute|a|quick|full|optional)\W+)*` +
+		`(?:manual(?:ly)?|human)[ -](?:[\w/-]+ ){0,2}?(?:test|verif|check|validat|qa\b|review|smoke|confirm|inspect|approv|acceptance|walk|sign-off|try\b)|` +
+		`^(?:manual|human)(?: step| only| action)?\s*(?:[:—–]|- |$)|` +
+		`^(?:test|verify|check|validate|confirm|review|inspect|smoke[ -]test)\b[^.;]*\b(?:manually|by hand)\b|` +
+		`^(?:get|obtain|await|wait for|request|seek|ask for)\b[^.;]*\b(?:approval|sign-?off)\b|` +
+		`^(?:user|stakeholder|owner|maintainer) (?:approval|sign-?off)(?:$| of| for| before)|` +
+		`^(?:手动|手動|人工)(?:测试|验证|检查|确认|验收|テスト|確認|検証|で)|^수동 ?(?:테스트|검증|확인)|^ручн\S+ (?:тест|провер)|^(?:проверить|протестировать) вручную|` +
+		`^(?:pruebas?|verificación|testes?) manua|^manuelle[rs]? (?:test|prüf)|^tests? manuels?`)
+	markedByHand = regexp.MustCompile(`(?i)[(\[](?:manual|human|manual (?:step|check|test|verification)|(?:requires|needs) (?:a )?(?:human|person|approval))[)\]]`)
+	forAnAgent   = regexp.MustCompile(`(?i)\b(?:automate|check ?list|script|guide|instructions|doc|docs|documentation|endpoint|button|queue|workflow|page|form|api|feature|handler)\b`)
+	verifies     = regexp.MustCompile(`(?i)^(?:test|verify|check|confirm|open|click|try|visit|ensure)\b`)
+	phaseNumber  = regexp.MustCompile(`(?i)^(?:phase\s*)?[\d.]+\W*`)
+)
+
+// NeedsPerson reports whether a task is a check by hand or an approval. A task
+// that builds something for one, such as a checklist, is not.
+func NeedsPerson(title, phase string) bool {
+	title = codeSpan.ReplaceAllString(title, "x")
+	if markedByHand.MatchString(title) {
+		return true
+	}
+	title = tags.ReplaceAllString(title, "")
+	if at := byHand.FindStringIndex(title); at != nil {
+		rest := strings.Fields(title[at[1]:])
+		startsAsVerb := strings.HasPrefix(strings.ToLower(title), "manually")
+		return startsAsVerb || !forAnAgent.MatchString(strings.Join(rest[:min(len(rest), 2)], " "))
+	}
+	return verifies.MatchString(title) && byHand.MatchString(phaseNumber.ReplaceAllString(phase, ""))
+}
+
+var (
+	testFile = regexp.MustCompile(`(?:^|/)(?i:tests?|specs?|__tests__|testdata|e2e|fixtures)/|(?:^|/)(?:test_|conftest)[^/]*$|[._-](?:test|spec)s?\.\w+$|Tests?\.\w+$`)
+	testWork = regexp.MustCompile(`(?i)^(?:(?:write|add|create|extend|author|red)\W+)(?:[\w/-]+ ){0,4}?(?:tests?|specs?)\b|^(?:[\w/-]+ ){0,2}tests?\b|` +
+		`^(?:编写|添加|为).*测试|テスト(?:を|の)?(?:作成|追加)|^(?:написать|добавить) \S* ?тест|^(?:escribir|escrever) .*(?:prueba|test)`)
+	otherWork = regexp.MustCompile(`(?i)^(?:implement|run|verify|make|fix|ensure|confirm|configure|set ?up)\b|(?:\band|\bthen|\+) implement|\b(?:with|and|\+) (?:\w+ )?tests\b`)
+	mustFail  = regexp.MustCompile(`(?i)\b(?:must|should|will|to|they|tests?|it)\s+(?:\w+\s+)?fails?\s*(?:$|[.,;)*!—-]|\s(?:first|before|until|initially|for now|at first))|` +
+		`\bfailing (?:\w+ )?tests?\b(?: first| for|\)|\*|$)|expected\W+fail|\bred\W+(?:before|then|→|->)?\W*green|\(red\)|\bred phase|` +
+		`(?:必须|确保|确认|应该?)\p{Han}{0,4}失败|失敗することを|должны (?:упасть|падать)|deben fallar`)
+)
+
+// OnlyWritesTests reports whether a task, by its files or else its title,
+// writes tests and nothing else.
+func OnlyWritesTests(title string, files []string) bool {
+	title = tags.ReplaceAllString(title, "")
+	switch tests := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !testFile.MatchString(file) }); {
+	case otherWork.MatchString(title):
+		return false
+	case len(tests) == 0 && len(files) > 0:
+		return testWork.MatchString(title) && len(Mentioned(title)) > 0
+	case len(tests) < len(files):
+		return testWork.MatchString(title) && len(Mentioned(title)) == len(files)
+	}
+	return len(files) > 0 || testWork.MatchString(title)
+}
+
+// SaysTestsMustFail reports whether a text says that tests are written to fail.
+func SaysTestsMustFail(text string) bool {
+	for line := range strings.Lines(text) {
+		if mayMentionFailure(line) && mustFail.MatchString(strings.TrimSpace(line)) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayMentionFailure spares most lines the far slower pattern.
+func mayMentionFailure(line string) bool {
+	line = strings.ToLower(line)
+	return slices.ContainsFunc([]string{"fail", "red", "失", "пад", "упаст", "fall"}, func(stem string) bool { return strings.Contains(line, stem) })
+}

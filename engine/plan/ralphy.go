@@ -1,0 +1,28 @@
+package plan
+
+import (
+	"strconv"
+
+	"runplan/engine/plan/internal/source"
+	"runplan/engine/plan/internal/tree"
+)
+
+// readRalphy reads ralphy's YAML. Groups run in order of their numbers, and a
+// task in none keeps its place. Group 0 is ralphy's way to say "in sequence".
+func (r *reader) readRalphy(root *tree.Node) {
+	r.Preamble = fieldsOf(root, "tasks")
+	latest := 0
+	for _, n := range r.entries(root.Get("tasks")) {
+		d := r.addEntry(n, nil, "completed", "parallel_group")
+		d.Done = n.Get("completed").True()
+		d.ticks = []source.Edit{n.Set(r.file.Text, "completed", "true")}
+		d.Accept = commandsIn(n.Get("verify"))
+		d.mention(d.Title)
+		d.rank = 2*latest + 1
+		if group, err := strconv.Atoi(n.Get("parallel_group").Word()); err == nil && group > 0 {
+			d.rank, d.group, latest = 2*group, strconv.Itoa(group), max(latest, group)
+			d.Phase = "Group " + d.group
+			d.mention(n.Get("details", "description").Text())
+		}
+	}
+}
