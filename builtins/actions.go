@@ -33,7 +33,7 @@ var Actions = []Action{
 	{ActionFix, "Sends the fixer, and shows it the failure.", []string{"tier", "prompt"}, needsWork},
 	{ActionMerge, "Sends the merger to the conflicted files.", []string{"tier", "prompt"}, needsConflict},
 	{ActionReview, "Asks the reviewer whether the task requires the change.", []string{"tier", "prompt"}, needsWork},
-	{ActionRetry, "Runs the failed step again.", []string{"tier", "prompt"}, nil},
+	{ActionRetry, "Runs the failed step again. After a check on a change, the agent that made it tries again, told why.", []string{"tier", "prompt", "from"}, nil},
 	{ActionWait, "Pauses this task, then runs the failed step again.", []string{"for"}, nil},
 	{ActionNextAgent, "Hands over to the next agent of the seat's chain. Passed over at the chain's end.", nil, needsNextAgent},
 	{ActionDiscard, "Throws the last edit away, then takes the next rung.", nil, nil},
@@ -60,7 +60,7 @@ func actionNamed(name string) (Action, bool) {
 }
 
 func needsWork(f Facts) string {
-	if f.Step == StepLease || f.Step == StepDispatch || f.Step == StepLand {
+	if f.Step == StepLease || f.Step == StepDispatch || f.Step == StepLand || f.Step == StepInternal {
 		return "there is no work to edit or judge at step " + f.Step
 	}
 	return ""
@@ -92,7 +92,7 @@ func needsSuccessor(f Facts) string {
 
 func breaksPromise(f Facts) string {
 	switch {
-	case f.Step == StepProvision || f.Step == StepMerge || f.Step == StepLand:
+	case f.Step == StepProvision || f.Step == StepMerge || f.Step == StepLand || f.Step == StepInternal:
 		return "step " + f.Step + " cannot be skipped"
 	case len(f.Conflict.Unsolved) > 0:
 		return "conflict markers would land"

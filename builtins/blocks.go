@@ -68,6 +68,7 @@ type Rung struct {
 	Use       string        `hcl:"use" ref:"repair" doc:"repair: the repair block to run."`
 	Tier      string        `hcl:"tier" enum:"standard,high" doc:"fix, merge, review, retry: the seat's tier."`
 	Prompt    string        `hcl:"prompt" ref:"prompt" doc:"fix, merge, review: the prompt block. Default: the one named for the role."`
+	From      string        `hcl:"from" enum:"dispatch" doc:"retry: go back to the agent that made the last edit, and tell it why."`
 	For       time.Duration `hcl:"for" doc:"wait, hold: how long. Default: settings.backoff. An agent's stated reset beats it."`
 	On        string        `hcl:"on" enum:"agent,queue,starts" doc:"hold: what to pause. Default: the agent at dispatch, new starts at lease, otherwise the queue."`
 	Forever   bool          `hcl:"forever" doc:"hold: for the rest of the run."`

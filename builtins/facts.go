@@ -17,6 +17,8 @@ const (
 	StepGate      = "gate"
 	StepReview    = "review"
 	StepLand      = "land"
+	StepFinish    = "finish"
+	StepInternal  = "internal" // runplan itself could not do a step
 	StepHeal      = "heal"
 	StepDoctor    = "doctor"
 )

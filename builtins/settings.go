@@ -2,6 +2,9 @@ package builtins
 
 import "time"
 
+// ShortestGateTimeout is the least that a gate is given when gate_timeout is not set.
+const ShortestGateTimeout = 10 * time.Minute
+
 // Settings holds the numbers and switches that layers merge by attribute.
 type Settings struct {
 	Jobs             int             `hcl:"jobs" expr:"jobs" min:"1" default:"4" doc:"How many agents run at once."`

@@ -19,7 +19,7 @@ func Vocabulary() *dsl.Vocabulary {
 
 var steps = []string{
 	StepPlan, StepPreflight, StepHealth, StepBaseline, StepLease, StepProvision, StepDispatch,
-	StepChange, StepMerge, StepGate, StepReview, StepLand, StepHeal, StepDoctor,
+	StepChange, StepMerge, StepGate, StepReview, StepLand, StepFinish, StepInternal, StepHeal, StepDoctor,
 }
 
 // Probes lists the probes. Each fills in the group of facts that has its name.
