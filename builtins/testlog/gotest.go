@@ -1,0 +1,114 @@
+package testlog
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	goRunning = regexp.MustCompile(`^=== (?:RUN|CONT|NAME|PAUSE) +(\S*)`)
+	goVerdict = regexp.MustCompile(`^\s*--- (PASS|FAIL|SKIP): (\S+)`)
+	goPackage = regexp.MustCompile(`^(ok|FAIL|\?) *\t(\S+)\s*(.*)`)
+)
+
+type goState struct {
+	running map[string]*section // what each test has printed, under -v
+	failed  []*section          // in the package whose last line is yet to come
+}
+
+// goLine reads go test: plain, -v or -json.
+func (r *Reader) goLine(line string) bool {
+	if strings.HasPrefix(line, `{"`) && strings.Contains(line, `"Action":`) {
+		var event struct{ Output string }
+		if json.Unmarshal([]byte(line), &event) == nil {
+			r.line(strings.TrimRight(r.relative(event.Output), "\n"))
+			return true
+		}
+	}
+	if m := goRunning.FindStringSubmatch(line); m != nil {
+		r.goRun(m[1])
+	} else if m := goVerdict.FindStringSubmatch(line); m != nil {
+		r.goResult(m[1], m[2])
+	} else if m := goPackage.FindStringSubmatch(line); m != nil {
+		r.goEnd(m[1], m[2], m[3])
+	} else {
+		if strings.HasPrefix(line, "panic: ") {
+			r.goPanic()
+		}
+		return line == "FAIL" || line == "PASS"
+	}
+	return true
+}
+
+func (r *Reader) goRun(name string) {
+	g := &r.goTest
+	if g.running == nil || len(g.running) > maxFailures {
+		r.keepRecent()
+		g.running = map[string]*section{}
+	}
+	if g.running[name] == nil {
+		g.running[name] = &section{}
+	}
+	r.open = g.running[name]
+}
+
+func (r *Reader) goResult(verdict, name string) {
+	g := &r.goTest
+	printed := g.running[name]
+	delete(g.running, name)
+	if verdict == "SKIP" {
+		r.marked.skipped++
+	} else if printed != nil {
+		r.marked.ran++ // without -v only failures are shown, which is no count
+	}
+	if verdict != "FAIL" {
+		r.passed()
+		return
+	}
+	s := r.fail("", name)
+	if printed != nil {
+		s.body.addAll(printed.body.lines())
+	}
+	if len(g.failed) < maxFailures {
+		g.failed = append(g.failed, s)
+	}
+}
+
+// goPanic marks the test that took its package's later tests down with it,
+// so that it is not mistaken for an ordinary failure of the same test.
+func (r *Reader) goPanic() {
+	if !slices.Contains(r.goTest.failed, r.open) {
+		r.open = nil
+		return
+	}
+	r.open.crashed = true
+}
+
+func (r *Reader) goEnd(verdict, pkg, note string) {
+	failed := r.goTest.failed
+	if r.open != nil && !slices.Contains(failed, r.open) {
+		r.recent.addAll(r.open.body.lines()) // the test binary died in mid-test
+	}
+	r.goTest, r.open = goState{}, nil
+	switch {
+	case verdict == "?" || strings.Contains(note, "no tests to run"):
+		r.none = true
+	case verdict == "ok":
+		r.seen = true
+	case len(failed) == 0:
+		r.broke(pkg)
+		r.open = nil
+	}
+	parents := map[string]bool{}
+	for _, s := range failed {
+		if i := strings.LastIndexByte(s.Name, '/'); i > 0 {
+			parents[s.Name[:i]] = true
+		}
+	}
+	for _, s := range failed {
+		s.Suite = pkg
+		s.parent = parents[s.Name] && len(s.body.head) == 0
+	}
+}

@@ -1,0 +1,124 @@
+package testlog
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"runplan/builtins/logtext"
+)
+
+const (
+	maxCauses  = 48 << 10
+	maxDigest  = 12 << 10
+	digestEach = 1500
+)
+
+var countedWord = regexp.MustCompile(`(\d+) ([a-z]+)`)
+
+// counts reads a summary such as "2 failed, 1 skipped, 5 passed".
+func counts(summary string) tally {
+	var sum tally
+	for _, m := range countedWord.FindAllStringSubmatch(summary, -1) {
+		t := tallyOf(m[2], number(m[1]))
+		sum = tally{sum.ran + t.ran, sum.failed + t.failed, sum.skipped + t.skipped}
+	}
+	return sum
+}
+
+func tallyOf(word string, n int) tally {
+	switch word {
+	case "pass", "passed", "passing", "xpassed":
+		return tally{ran: n}
+	case "fail", "failed", "failing", "failures", "error", "errors", "cancelled":
+		return tally{ran: n, failed: n}
+	case "skipped", "ignored", "pending", "todo", "xfailed", "deselected", "expected failures":
+		return tally{skipped: n}
+	}
+	return tally{}
+}
+
+// Report ends the reading.
+func (r *Reader) Report() Report {
+	r.endLine()
+	for _, s := range r.goTest.running { // the gate was ended in mid-test
+		if s == r.open {
+			r.recent.addAll(s.body.lines())
+		}
+	}
+	r.keepRecent()
+	count := r.counted
+	if count == (tally{}) {
+		count = r.marked
+	}
+	report := Report{Ran: max(count.ran, 0), Skipped: count.skipped, CompileErrors: compileErrors(r.loose.lines())}
+	causes, explained := r.addFailures(&report)
+	assertions, loose := siftLoose(r.loose.lines())
+	if !explained {
+		report.Assertions = append(report.Assertions, assertions...)
+		if len(assertions) == 0 {
+			causes = append(causes, loose...)
+		}
+	}
+	report.Causes = logtext.Clip(strings.Join(causes, "\n"), maxCauses)
+	report.Incomplete = r.overflow || count.failed > len(r.failures)
+	report.Seen = r.seen || report.Ran > 0 || len(report.Failed) > 0
+	report.NoneFound = r.none && !report.Seen && len(report.Broken)+len(report.CompileErrors) == 0
+	report.Digest = r.digest(explained && len(report.Broken)+len(report.CompileErrors) == 0)
+	return report
+}
+
+// addFailures also says whether some test explained its own failure, in which
+// case the lines outside tests are only noise.
+func (r *Reader) addFailures(report *Report) (causes []string, explained bool) {
+	for _, s := range r.failures {
+		if s.parent {
+			continue
+		}
+		failedAssertion, words := s.sift()
+		causes = append(causes, words...)
+		if failedAssertion != "" {
+			report.Assertions = append(report.Assertions, failedAssertion)
+			words = []string{failedAssertion}
+		}
+		if len(words) > 0 {
+			s.Message, explained = words[0], true
+		}
+		if s.crashed {
+			s.Name += " (panic)"
+		}
+		if !s.broken {
+			report.Failed = append(report.Failed, s.Failure)
+		} else if !slices.Contains(report.Broken, s.Name) {
+			report.Broken = append(report.Broken, s.Name)
+			report.CompileErrors = append(report.CompileErrors, compileErrors(s.body.lines())...)
+		}
+	}
+	return causes, explained
+}
+
+// digest is every failure with its text, and the rest of the log only when
+// the failures do not speak for themselves.
+func (r *Reader) digest(explained bool) string {
+	var out strings.Builder
+	if !explained {
+		out.WriteString(logtext.Clip(strings.Join(r.loose.lines(), "\n"), maxDigest*2/3) + "\n\n")
+	}
+	for i, s := range r.failures {
+		if out.Len() > maxDigest {
+			fmt.Fprintf(&out, "… and %d more failures", len(r.failures)-i)
+			break
+		}
+		if s.parent {
+			continue
+		}
+		out.WriteString("FAILED " + ID(s.Failure))
+		if s.File != "" {
+			fmt.Fprintf(&out, " (%s:%d)", s.File, s.Line)
+		}
+		text := strings.Join(slices.Concat(s.body.lines(), s.logged.lines()), "\n")
+		out.WriteString("\n" + logtext.Clip(text, digestEach) + "\n\n")
+	}
+	return strings.TrimSpace(out.String())
+}

@@ -1,0 +1,133 @@
+package testlog
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// assertion is the line on which a test says that a comparison failed.
+	assertion = regexp.MustCompile(`Assertion(?:Failed)?Error|ComparisonFailure|ERR_ASSERTION|ExpectationNotMet|` +
+		"[Aa]ssertion (?:`.*|'.*)?failed|" + `^\s*assert |^\s*expect\(.*\)\.|Error: expect\(|DID NOT RAISE|Snapshot .* mismatched|` +
+		`did not panic|panic did not contain|^\s*Error Trace:|^\s*Failed test |^\s*operator: |Failed asserting|Assert\.\w+\(\) Failure|` +
+		`Expected equality of|\bwant(?:ed|s)?\b[ :=]|\(-want|\(-got|(?i:\bexpected\b.*\b(?:got|but|actual|received)\b|\bgot\b.*\bexpected\b)`)
+	// comparison is weaker, and counts only inside a failed test.
+	comparison = regexp.MustCompile(`(?i)\bexpected\b|\bshould\b|^\s*(?:got|want|actual|received)\b *:`)
+	// unwanted is an assertion that only passes on an error that it met.
+	unwanted = regexp.MustCompile(`(?i)unexpected (?:error|exception)|\bno err(?:or)?\b|want(?:ed)?:? <?nil|expected:? <?nil|wantErr:? false|` +
+		`unwanted (?:exception|rejection)|rejected instead of resolved|instead of resolving|\.not\.toThrow|to not throw|should not (?:fail|error)`)
+	// assertionDetail goes on from an assertion's line.
+	assertionDetail = regexp.MustCompile(`(?i)^\s*(?:[-+] |(?:expected|received|actual|got|want|left|right|but was)\b[\w ]*:)`)
+
+	quotedSource = regexp.MustCompile(`^\s*>?\s*\d*\s*[|│]|^>|^\s*[~^]+$|^\++ `)
+	stackFrame   = regexp.MustCompile(`^\s+at |^\s*❯ |^\s*File ".*", line \d|^\s+\d+: \S|^\s+\S+:\d+(?: \+0x\w+)?$|^goroutine \d|^stack backtrace|^Traceback |^note: .*RUST_BACKTRACE`)
+	raising      = regexp.MustCompile(`\b(?:throw|raise|reject|mockRejectedValue)\b`)
+	literal      = regexp.MustCompile("\"[^\"]{6,}\"|'[^']{6,}'|`[^`]{6,}`|‘[^’]{6,}’")
+	goMessage    = regexp.MustCompile(`^\s+\S+\.go:\d+: `)
+	place        = regexp.MustCompile(`([\w@./+-]*\w\.[a-zA-Z]\w{0,5})(?::|", line )(\d+)`)
+	outside      = regexp.MustCompile(`node_modules/|-packages/|/lib/python|/rustc/|/src/(?:testing|runtime)/|\.cargo/|^//`)
+	testFile     = regexp.MustCompile(`(?i)test|spec`)
+)
+
+// section is a failure and the lines printed about it.
+type section struct {
+	Failure
+	body    excerpt
+	logged  excerpt // what the test itself printed
+	broken  bool    // a suite, not a test
+	parent  bool    // failed only because a subtest did
+	crashed bool
+}
+
+// locate takes the failure's place from a line that names one in the project.
+// A test file is better than the first place seen.
+func (s *section) locate(line string) {
+	m := place.FindStringSubmatch(line)
+	if m == nil || outside.MatchString(m[1]) {
+		return
+	}
+	if s.File == "" || !testFile.MatchString(s.File) && testFile.MatchString(m[1]) {
+		s.File, s.Line = strings.TrimPrefix(m[1], "./"), number(m[2])
+	}
+}
+
+// sift returns the failure's assertion, or else the lines that may say what
+// stopped it.
+func (s *section) sift() (failedAssertion string, causes []string) {
+	lines := s.body.lines()
+	for _, line := range lines {
+		if stackFrame.MatchString(line) || goMessage.MatchString(line) {
+			s.locate(line)
+		}
+	}
+	words := lastError(prose(lines))
+	if !slices.ContainsFunc(words, unwanted.MatchString) {
+		for i, line := range words {
+			if assertion.MatchString(line) || !s.broken && comparison.MatchString(line) && !strings.Contains(line, "SyntaxError") {
+				if strings.HasPrefix(line, "code: ") { // node:test has said it in words above
+					i = 0
+				}
+				return words[i], nil
+			}
+		}
+	}
+	if slices.ContainsFunc(words, func(line string) bool { return strings.Contains(line, "non-zero exit status") }) {
+		words = append(words, prose(s.logged.lines())...) // the child's words are the cause
+	}
+	return "", words
+}
+
+// lastError drops what a test logged, or handled, before it failed.
+func lastError(lines []string) []string {
+	for i, line := range slices.Backward(lines) {
+		if strings.HasPrefix(line, "During handling of the above") {
+			return lines[i+1:]
+		}
+		if strings.HasPrefix(line, "panic: ") || goMessage.MatchString(" "+line) && !slices.ContainsFunc(lines[:i], assertion.MatchString) {
+			return lines[i:]
+		}
+	}
+	return lines
+}
+
+// prose drops stack frames and quoted source, and the text of errors that the
+// quoted source is seen to make up.
+func prose(lines []string) []string {
+	var kept, invented []string
+	afterFrame := false
+	for _, line := range lines {
+		line = strings.TrimPrefix(line, "# ")
+		source := quotedSource.MatchString(line) || afterFrame && strings.HasPrefix(line, "    ")
+		afterFrame = strings.HasPrefix(strings.TrimSpace(line), `File "`)
+		if source && raising.MatchString(line) {
+			for _, text := range literal.FindAllString(line, 4) {
+				invented = append(invented, strings.Trim(text, "\"'`"), "…")
+			}
+		}
+		if !source && !stackFrame.MatchString(line) && strings.Trim(line, "#: ") != "" {
+			kept = append(kept, strings.TrimSpace(line))
+		}
+	}
+	uninvent := strings.NewReplacer(invented...)
+	for i := range kept {
+		kept[i] = uninvent.Replace(kept[i])
+	}
+	return kept
+}
+
+// siftLoose sorts the lines that belong to no test that we could name.
+func siftLoose(lines []string) (assertions, causes []string) {
+	inAssertion := false
+	for _, line := range prose(lines) {
+		switch {
+		case diagnostic(line) != nil:
+			causes = append(causes, literal.ReplaceAllString(line, "…"))
+		case assertion.MatchString(line) && !unwanted.MatchString(line):
+			assertions, inAssertion = append(assertions, line), true
+		case !inAssertion || !assertionDetail.MatchString(line):
+			causes, inAssertion = append(causes, line), false
+		}
+	}
+	return assertions, causes
+}

@@ -1,0 +1,181 @@
+// Package testlog reads a gate's output, of any length and from any mix of
+// test runners, into what failed and why. It knows the runners' formats and
+// leaves what the words mean to the policy.
+package testlog
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"runplan/builtins/logtext"
+)
+
+const (
+	maxLine     = 64 << 10 // bytes read of one line
+	maxFailures = 2000     // failures kept by name
+	maxDetailed = 50       // failures kept with their text
+)
+
+// Failure is a failed test or a compiler's or linter's complaint.
+type Failure struct {
+	Name    string `expr:"name" doc:"The test's name; empty for a compile error."`
+	Suite   string `expr:"suite" doc:"Its package, class or file, where the runner says."`
+	File    string `expr:"file" doc:"The file in which it failed."`
+	Line    int    `expr:"line" doc:"The line in that file."`
+	Message string `expr:"message" doc:"Why, in one line."`
+}
+
+// ID names a test in the same way from one run of a gate to the next.
+func ID(f Failure) string {
+	return strings.TrimSpace(f.Suite + " " + f.Name)
+}
+
+// Report is what a gate's output says.
+type Report struct {
+	Failed        []Failure `expr:"failed" doc:"The tests that failed."`
+	CompileErrors []Failure `expr:"compile_errors" doc:"What compilers and linters found."`
+	Broken        []string  `expr:"broken" doc:"Suites that failed outside any test, so that their tests may not have run."`
+	Incomplete    bool      `expr:"incomplete" doc:"The runner counted more failures than it named."`
+	Ran           int       `expr:"ran" doc:"How many tests ran, passing or failing; 0 where the runner does not say."`
+	Skipped       int       `expr:"skipped" doc:"How many were skipped."`
+	Seen          bool      `expr:"seen" doc:"At least one test ran, counted or not."`
+	NoneFound     bool      `expr:"none_found" doc:"The runner looked for tests and found none."`
+	Assertions    []string  `expr:"assertions" doc:"The first line of each failed assertion."`
+	Causes        string    `expr:"causes" doc:"The lines, from anywhere in the log, that may name an outside cause: no assertions, test names, quoted source or logs of passing tests."`
+	Digest        string    `expr:"digest" doc:"The failures with their text, short enough for a prompt."`
+}
+
+// Reader takes output as it is printed, and keeps a bounded part of it.
+type Reader struct {
+	root    string
+	partial []byte
+
+	failures []*section
+	open     *section // takes the lines that no format claims
+	loose    excerpt  // lines outside any test
+	recent   excerpt  // loose lines that are a test's log if a pass comes next
+	counted  tally    // from summary lines
+	marked   tally    // from a line per test
+	seen     bool
+	none     bool
+	overflow bool
+
+	goTest goState
+	tap    tapState
+	js     jsState
+	python pythonState
+}
+
+type tally struct{ ran, failed, skipped int }
+
+// NewReader returns a reader that gives paths relative to root, the folder in
+// which the gate runs.
+func NewReader(root string) *Reader {
+	return &Reader{root: root}
+}
+
+// Read reads output that is already whole.
+func Read(output string) Report {
+	r := NewReader("")
+	_, _ = r.Write([]byte(output))
+	return r.Report()
+}
+
+// Write never fails.
+func (r *Reader) Write(p []byte) (int, error) {
+	for piece := range bytes.Lines(p) {
+		r.partial = append(r.partial, piece[:min(len(piece), maxLine-len(r.partial))]...)
+		if piece[len(piece)-1] == '\n' {
+			r.endLine()
+		}
+	}
+	return len(p), nil
+}
+
+func (r *Reader) endLine() {
+	text := logtext.Clean(strings.TrimPrefix(string(r.partial), "\ufeff"))
+	r.partial = r.partial[:0]
+	for line := range strings.Lines(r.relative(text)) {
+		r.line(strings.TrimRight(line, " \t\n"))
+	}
+}
+
+func (r *Reader) relative(text string) string {
+	if r.root == "" || !strings.Contains(text, r.root) {
+		return text
+	}
+	return strings.NewReplacer("file://"+r.root+"/", "", r.root+"/", "").Replace(text)
+}
+
+func (r *Reader) line(text string) {
+	if text == "" {
+		return
+	}
+	// A failure's own text comes first: it may quote another runner's lines.
+	if r.tapDetail(text) || r.pytestLine(text) || r.goLine(text) || r.tapLine(text) ||
+		r.unittestLine(text) || r.cargoLine(text) || r.surefireLine(text) || r.jsLine(text) {
+		return
+	}
+	if startsWith(text, "make: ", "make[", "npm error", "npm ERR!") {
+		r.open = nil
+		r.recent.add(text)
+		r.keepRecent()
+		return
+	}
+	r.text(text)
+}
+
+// text files a line that is not part of a format.
+func (r *Reader) text(line string) {
+	if r.open != nil {
+		r.open.body.add(line)
+	} else {
+		r.recent.add(line)
+	}
+}
+
+func (r *Reader) keepRecent() {
+	r.loose.addAll(r.recent.lines())
+	r.recent = excerpt{}
+}
+
+// passed notes a test that passed or was skipped, and forgets what it logged.
+func (r *Reader) passed() {
+	r.open, r.recent, r.seen = nil, excerpt{}, true
+}
+
+// fail opens the section of a failed test, which takes the lines that follow.
+func (r *Reader) fail(suite, name string) *section {
+	r.keepRecent()
+	r.open = &section{Failure: Failure{Suite: suite, Name: logtext.Clip(name, 500)}}
+	r.open.body.closed = len(r.failures) >= maxDetailed
+	if len(r.failures) < maxFailures {
+		r.failures = append(r.failures, r.open)
+	} else {
+		r.overflow = true
+	}
+	return r.open
+}
+
+// broke opens the section of a suite that failed outside any test.
+func (r *Reader) broke(suite string) *section {
+	s := r.fail("", suite)
+	s.broken = true
+	return s
+}
+
+// mute drops the lines that follow, until a format claims one.
+func (r *Reader) mute() {
+	r.open = &section{body: excerpt{closed: true}}
+}
+
+// summary ends a runner's output with its own count.
+func (r *Reader) summary(t tally) {
+	r.open = nil
+	r.counted = tally{r.counted.ran + t.ran, r.counted.failed + t.failed, r.counted.skipped + t.skipped}
+}
+
+func startsWith(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
+}
