@@ -38,7 +38,7 @@ func (r *reader) batchPhases(order []*draft) {
 	}
 	for _, d := range drafts {
 		d.Deps, d.After = d.renamed(d.Deps, batchOf), d.renamed(d.After, batchOf)
-		d.Wave, d.byWave = 0, false
+		d.Wave, d.waved, d.byWave = 0, false, false
 	}
 	r.drafts = drafts
 }

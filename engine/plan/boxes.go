@@ -14,7 +14,7 @@ var (
 	numberedBox = regexp.MustCompile(`(?i)^[*_\\\s]*(?:(?:` + taskWords + `)\s*(\p{Nd}+(?:\.\p{Nd}+)*[a-z]?)[.:：]?|(\p{Nd}+(?:[a-z]?\.\p{Nd}+)+(?:\.?[a-z]\b)?)[.:)]?|(\p{Nd}+[a-z]?)\\?[.:)、．])(?:\\?\*+[.:]?)?(?:\s+|$|(\p{Han}|\p{Hiragana}|\p{Katakana}|\p{Hangul}))`)
 	// codedBox matches "T001 ", "**T-027a**: " and "[T3] ".
 	codedBox      = regexp.MustCompile(`(?i)^[*_\[\x60~\s]*(?:\[P\]\s*)?((?:[TТ]|TASK)-?\d+(?:[.-]\d+)*[a-z]?\d?(?:-[a-z]+\d*)?)()()[*_\]\x60.:：]*(?:\s+|$|(\[))`)
-	inlineNeeds   = regexp.MustCompile(`(?i)[(\[（](?:[^()]*[,;] )?(?:depends on|blocked by|after|requires|needs|依赖于?)[:：]?\s*((?:tasks? )?T?-?\d[^()\]）]*)`)
+	inlineNeeds   = regexp.MustCompile(`(?i)[(\[（](?:[^()]*[,;] )?(?:depends on|blocked by|after|requires|needs|依赖于?)[:：]?\s*((?:tasks? )?T?-?\d[^()\]）]*)|\bdepends on:? (T-?\d[^:.()]*)`)
 	criteriaTitle = regexp.MustCompile(`(?i)^[^\pL]*(?:(?:overall|final|global) )?(?:(?:acceptance|success|completion|exit|done) (?:criteria|metrics)|definition of done|acceptance$|验收标准|成功标准|完了条件|完了基準|受け入れ基準|критерии|criterios de)`)
 )
 
@@ -142,7 +142,7 @@ func (r *reader) readBoxes(doc *document, units []*unit) {
 		d.Done = lines[0].Box.Ticked
 		d.Accept = distinct(append(prose.Accept(lines[:1], prose.InStep), d.Accept...))
 		if m := inlineNeeds.FindStringSubmatch(u.title); m != nil && !d.Positional {
-			d.needs = append(d.needs, reference{m[1], d.Line, hinted})
+			d.needs = append(d.needs, reference{m[1] + m[2], d.Line, hinted})
 		}
 		if len(d.Files) == 0 {
 			d.mention(u.title)

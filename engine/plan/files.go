@@ -9,7 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-var rooted = regexp.MustCompile(`^(?:/|~/|~$|[A-Za-z]:/|\$\{?HOME)`)
+var rooted = regexp.MustCompile(`^(?:/|~/|~$|[A-Za-z]:/|\$\{?[A-Z_]+\}?/)`)
 
 // cleanPath normalises a path, and reports whether it stays in the repo.
 func cleanPath(written string) (clean string, inside bool) {

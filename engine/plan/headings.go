@@ -25,7 +25,7 @@ var (
 	notAnID     = regexp.MustCompile(`(?i)^(?:s|n|e|list|overview|summary|breakdown|description|details|dependencies|order|status|format|groups?|notes?|template|列表|概览|清单|一覧|목록)$`)
 	doneMark    = regexp.MustCompile(`(?i)✅|✔|[(\[](?:done|completed?)[)\]]|[-—–] (?:done|completed?)$|^~~.*~~$`)
 	doneStatus  = regexp.MustCompile(`(?i)^[^\pL]*(?:done|completed?|finished|已完成|完成|完了|완료)[^\pL]*(?:$|\()`)
-	parallelTag = regexp.MustCompile(`(?i)[\[(]P[\])]\s*`)
+	parallelTag = regexp.MustCompile(`(?i)[\[(]P[\])][:：]?\s*`)
 )
 
 // headingOf returns the id and title of a heading that pattern takes for a task's.

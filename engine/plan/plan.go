@@ -68,6 +68,7 @@ type Task struct {
 	Positional bool `json:"positional,omitempty"`
 	Line       int  `json:"-"`
 
+	waved  bool // Wave is stated, even if as 0
 	byWave bool // Deps is every task of earlier waves
 }
 
@@ -86,10 +87,17 @@ func (t Task) MarshalJSON() ([]byte, error) {
 	if t.byWave && len(t.Deps) > maxListedNeeds {
 		t.Deps = nil
 	}
+	var wave *int
+	if t.waved || t.Wave != 0 {
+		wave = &t.Wave
+	}
 	var b strings.Builder
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(form(t))
+	err := encoder.Encode(struct {
+		form
+		Wave *int `json:"wave,omitempty"`
+	}{form(t), wave})
 	return []byte(b.String()), err
 }
 

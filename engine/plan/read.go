@@ -78,7 +78,6 @@ type draft struct {
 	// placed says that the task's own statements decide when it may start.
 	// Any other task waits for those before it.
 	placed bool
-	waved  bool // its wave is stated
 	stated bool // its needs are stated, even if as none
 	// automatic says that the plan denies that the task needs a person.
 	automatic bool

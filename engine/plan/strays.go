@@ -92,7 +92,7 @@ func (r *reader) warnOfBoxes(doc *document, boxes []int) {
 	}
 }
 
-var validationTitle = regexp.MustCompile(`(?i)^[^\pL]*(?:(?:validation|verification|test|quality gate) commands|(?:quality )?gates|команды (?:валидации|проверки)|验证命令|検証コマンド|comandos de validación)[^\pL]*$`)
+var validationTitle = regexp.MustCompile(`(?i)^[^\pL]*(?:(?:validation|verification|test|quality gate) commands|(?:quality )?gates|команды (?:валидации|проверки)|验证命令|検証コマンド)[^\pL]*$`)
 
 // validationCommands returns the commands that the plan sets for every task.
 func (doc *document) validationCommands() []string {

@@ -15,10 +15,14 @@ func (r *reader) chainTestFirst(order []*draft) {
 	}
 	everywhere := prose.SaysTestsMustFail(r.Preamble)
 	open := slices.DeleteFunc(slices.Clone(order), func(d *draft) bool { return !d.Open() || d.Exact })
+	for i, d := range open {
+		// Tests that follow failing ones are red too, whatever their own result.
+		mustFail := i > 0 && open[i-1].TestFirst || everywhere && len(d.Accept) == 0
+		d.TestFirst = !d.Manual && prose.OnlyWritesTests(d.Title, d.Files) &&
+			(mustFail || prose.SaysTestsMustFail(d.context) || len(d.Accept) == 0 && prose.SaysTestsMustFail(d.Prompt))
+	}
 	firstNeededAt := map[string]int{}
 	for i, d := range slices.Backward(open) {
-		d.TestFirst = !d.Manual && prose.OnlyWritesTests(d.Title, d.Files) &&
-			(everywhere && len(d.Accept) == 0 || prose.SaysTestsMustFail(d.context) || len(d.Accept) == 0 && prose.SaysTestsMustFail(d.Prompt))
 		if !d.byWave {
 			for _, id := range d.Deps {
 				firstNeededAt[id] = i
@@ -69,8 +73,10 @@ func chain(tasks []*draft) {
 	inChain := map[string]bool{}
 	var previous *draft
 	for i, d := range tasks {
-		d.group = ""
+		d.group, inChain[d.ID] = "", true
 		if d.Manual {
+			// A person cannot take over red work, so theirs waits for the chain.
+			d.Deps, d.After, d.placed, d.byWave = nil, []string{tasks[len(tasks)-1].ID}, true, false
 			continue
 		}
 		if previous != nil {
@@ -80,6 +86,6 @@ func chain(tasks []*draft) {
 		if d.Partial = !d.TestFirst && i < len(tasks)-1; d.TestFirst {
 			d.Accept = nil
 		}
-		inChain[d.ID], previous = true, d
+		previous = d
 	}
 }

@@ -67,7 +67,7 @@ func mask(line []byte) {
 	}
 }
 
-// Block returns the code that the fence on lines[0] opens.
+// Block returns the code that follows lines[0].
 func Block(lines []Line) []Line {
 	end := 1
 	for end < len(lines) && lines[end].Kind == Code {

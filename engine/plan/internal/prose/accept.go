@@ -13,7 +13,7 @@ var (
 	noFault  = regexp.MustCompile(`(?i)\b(?:no|0|zero|without|not|never|any|fix)\s+(?:[\w-]+\s+){0,2}(?:errors?|fail\w*)(?: or \w+)?|(?:无|没有|無)\p{Han}{0,4}(?:错误|失败)|без ошибок|sin errores`)
 	saysFail = regexp.MustCompile(`(?i)\bfail|error\b|\berrors\b|\bred\b|non-?zero|exits? (?:code |with )?[1-9]|not (?:defined|found|compile)|undefined|panic|` +
 		`失败|失敗|报错|错误|실패|\bfall[ao]|\bfalh|échec|échou|fehl|schlägt|пада|упад|ошибк|провал`)
-	stepFails = regexp.MustCompile(`(?i)\b(?:it|they|tests?|to|should|must|will|expect|verify|confirm|see|watch)\s+(?:\w+\s+)?fail|\(red\b|\bred\)|\bRED:|` +
+	stepFails = regexp.MustCompile(`(?i)\b(?:it|they|tests?|to|should|must|will|expect|verify|confirm|see|watch)\s+(?:\w+\s+)?fail|\(red\b|\bred\)|\bRED:|(?:verify|confirm|observe) red\b|` +
 		`失败|失敗|실패|\bfall[ae]n?\b|\bfalh|échou|fehlschl|пада`)
 	saysNothing = regexp.MustCompile(`(?i)\b(?:no|not|none|nothing|zero|0|empty|only|gone|removed)\b|无|没有|空|なし|없|ning|aucun|kein|нет|пуст`)
 	saysHolds   = regexp.MustCompile(`(?i)^[\s:,(—–→>-]*(?:(?:must|should|still|all|to)\s+)*(?:$|\.$|pass|succeed|exits? (?:with )?(?:code )?0|is green|green|(?:is |runs )?clean|通过|成功|통과)`)
@@ -86,7 +86,10 @@ func (c *collector) read(lines []markdown.Line, label Label, value string) {
 	l := lines[0]
 	switch {
 	case l.Kind == markdown.Fence:
-		c.readFence(lines)
+		c.readBlock(l.Body, markdown.Block(lines), lines[1:])
+		return
+	case l.Kind == markdown.Blank && len(lines) > 1 && lines[1].Kind == markdown.Code:
+		c.readBlock("", markdown.Block(lines), lines[1:])
 		return
 	case l.Kind != markdown.Prose && l.Kind != markdown.Item && l.Kind != markdown.Heading:
 		return
@@ -94,10 +97,10 @@ func (c *collector) read(lines []markdown.Line, label Label, value string) {
 		c.step = codeSpan.ReplaceAllString(l.Body, "")
 	}
 	c.lead = l.Body
-	switch {
-	case label == Run || label == Acceptance:
+	switch label {
+	case Run, Acceptance:
 		c.readInline(value, true, lines[1:])
-	case label == Unlabelled || label == FileEntry:
+	case Unlabelled, FileEntry:
 		c.readInline(l.Body, false, lines[1:])
 	}
 }
@@ -138,11 +141,10 @@ func isList(text string, spans [][]int) bool {
 	return true
 }
 
-func (c *collector) readFence(lines []markdown.Line) {
-	block := markdown.Block(lines)
-	expected := expectation(lines[1+len(block):])
+// readBlock reads fenced or indented code, which starts lines.
+func (c *collector) readBlock(language string, block, lines []markdown.Line) {
+	expected := expectation(lines[len(block):])
 	leadLabel, _ := LabelOf(markdown.Line{Kind: markdown.Prose, Body: c.lead})
-	language := lines[0].Body
 	introduced := c.evidence == Declared || leadLabel == Run || expected != "" || verifyStep.MatchString(c.step)
 	if !introduced || leadLabel == Expected || language != "" && !shells[language] {
 		return

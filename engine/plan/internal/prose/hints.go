@@ -44,7 +44,7 @@ var (
 	testWork = regexp.MustCompile(`(?i)^(?:(?:write|add|create|extend|author|red)\W+)(?:[\w/-]+ ){0,4}?(?:tests?|specs?)\b|^(?:[\w/-]+ ){0,2}tests?\b|` +
 		`^(?:编写|添加|为).*测试|テスト(?:を|の)?(?:作成|追加)|^(?:написать|добавить) \S* ?тест|^(?:escribir|escrever) .*(?:prueba|test)`)
 	otherWork = regexp.MustCompile(`(?i)^(?:implement|run|verify|make|fix|ensure|confirm|configure|set ?up)\b|(?:\band|\bthen|\+) implement|\b(?:with|and|\+) (?:\w+ )?tests\b`)
-	mustFail  = regexp.MustCompile(`(?i)\b(?:must|should|will|to|they|tests?|it)\s+(?:\w+\s+)?fails?\s*(?:$|[.,;)*!—-]|\s(?:first|before|until|initially|for now|at first))|` +
+	mustFail  = regexp.MustCompile(`(?i)\b(?:must|should|will|to|they|tests?|it)\s+(?:\w+\s+)?fails?\s*(?:$|[.,;)*!—-]|\s(?:first|before|until|initially|for now|at first|on (?:the )?(?:unfixed|current)|because))|` +
 		`\bfailing (?:\w+ )?tests?\b(?: first| for|\)|\*|$)|expected\W+fail|\bred\W+(?:before|then|→|->)?\W*green|\(red\)|\bred phase|` +
 		`(?:必须|确保|确认|应该?)\p{Han}{0,4}失败|失敗することを|должны (?:упасть|падать)|deben fallar`)
 )

@@ -35,7 +35,8 @@ const (
 var labels = index(map[Label]string{
 	Wave:      "wave|ola|oleada|onda|vague|welle|волна|波次|ウェーブ|웨이브",
 	BlockedBy: "blocked by|blocked-by|blockedby|bloqueado por|bloqueada por|bloqué par|bloquée par|blockiert von|blockiert durch|заблокировано|被阻塞|阻塞于",
-	DependsOn: "depends on|depends|dependencies|dependency|deps|requires|prerequisites|prerequisite|depende de|dependencias|dependências|dépend de|dépendances|" +
+	DependsOn: "depends on|depends|dependencies|dependency|deps|requires|prerequisites|prerequisite|depende de|dependências|dépend de|dépendances|" +
+		"dependencias|" + //nolint:misspell // Spanish
 		"abhängig von|hängt ab von|abhängigkeiten|зависит от|зависимости|依赖|依赖于|依賴|前置任务|依存|依存関係|의존|의존성",
 	Blocks: "blocks|bloquea|bloqueia|bloque|blockiert|блокирует|阻塞|ブロック",
 	Files: "files|file|file(s)|files to modify|files to create|files to change|files changed|files touched|affected files|owned files|archivos|archivo|ficheros|" +

@@ -11,7 +11,7 @@ var (
 	lineNumbers = regexp.MustCompile(`(?:[:#]\s*[~L]?\d[-–\d,:~L+ ]*|::\w.*|:[A-Za-z_]\w*(?:\(\))?| \(.*\))$`)
 	remark      = regexp.MustCompile(`\s(?:—|–|--?)\s|——|\s\(|（`)
 	aside       = regexp.MustCompile("\\s\\((?:[^()`]|`[^`]*`)*\\)|（[^（）]*）")
-	entryVerb   = regexp.MustCompile("^[*_]*\\pL[\\pL /]*[*_]*(?::[*_]*\\s|：)")
+	entryVerb   = regexp.MustCompile(`^[*_]*\pL[\pL /]*[*_]*(?::[*_]*\s|：)`)
 	productName = regexp.MustCompile(`^(?i:node|next|nuxt|vue|react|express|three|chart|d3|nest|ember|angular|alpine)\.js$`)
 
 	extensions = wordSet(`go mod sum rs py pyi rb php java kt kts scala swift m c h cc cpp hpp cs csproj sln fs ex exs erl hs lua dart zig
@@ -34,7 +34,7 @@ func Listed(entry string) []string {
 	}
 	var paths []string
 	for i, candidate := range candidates {
-		candidate = lineNumbers.ReplaceAllString(candidate, "")
+		candidate = strings.ReplaceAll(lineNumbers.ReplaceAllString(candidate, ""), "/.../", "/**/")
 		// An entry's first code span is a path unless it is plainly code.
 		lenient := quoted && i == 0 && strings.HasPrefix(strings.TrimSpace(entry), "`") && !strings.ContainsAny(candidate, "(=")
 		if isFile(candidate) || isPlain(candidate) && strings.ContainsAny(candidate, `/\`) && (quoted || len(candidates) == 1) || lenient {

@@ -1,0 +1,132 @@
+package plan
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("missing %q in:\n%s", part, text)
+		}
+	}
+}
+
+// roles marks each task that writes failing tests with !, and each that
+// implements only part of them with +.
+func roles(p *Plan) string {
+	var marked []string
+	for _, t := range p.Tasks {
+		marked = append(marked, t.ID+map[bool]string{true: "!"}[t.TestFirst]+map[bool]string{true: "+"}[t.Partial])
+	}
+	return strings.Join(marked, " ")
+}
+
+const testFirstTasks = `
+## Phase 1: Story
+- [ ] T1 [P] Contract test for A in tests/test_a.py
+- [ ] T2 [P] Write unit tests for B
+- [ ] T3 [P] Implement A in src/a.py (depends on T1)
+- [ ] T4 [P] Implement B in src/b.py
+## Phase 2: Polish
+- [ ] T5 Update README.md
+- [ ] T6 Add more tests in tests/test_c.py
+`
+
+func TestTestFirstChains(t *testing.T) {
+	for name, c := range map[string]struct{ text, roles, edges string }{
+		"a plan-wide note": {"Tests are written first and must FAIL before implementation.\n" + testFirstTasks,
+			"T1! T2! T3+ T4 T5 T6", "T1 T2~T1 T3~T2 T4~T3 T5~T4 T6~T5"},
+		"no note": {testFirstTasks, "T1 T2 T3 T4 T5 T6", "T1 T2 T3<T1 T4 T5~T2,T3,T4 T6~T5"},
+		"the task's own words": {"- [ ] 1. Write a bug exploration test\n  - This test MUST FAIL on unfixed code\n- [ ] 2. Write preservation tests\n- [ ] 3. Fix\n- [ ] 3.1 Fix it\n- [ ] 4. Checkpoint\n",
+			"1! 2! 3.1 4", "1 2~1 3.1~2 4~3.1"},
+		"a person's task on the way": {"- [ ] T1 Write failing tests for A\n- [ ] T2 Get approval of the tests\n- [ ] T3 Implement A\n", "T1! T2 T3", "T1 T2~T3 T3~T1"},
+		"a red step within a task":   {"## Task 1: Parser\n**Files:** 'a.go', 'a_test.go'\n\nRun: 'go test'\nExpected: FAIL\n## Task 2: More\n", "1 2", "1 2~1"},
+		"stated needs": {"## Task 1: Parser tests\n**Files:** 'a_test.go'\n\nRun: 'go test'\nExpected: FAIL\n## Task 2: Docs\n**Blocked by:** —\n## Task 3: Parser\n**Blocked by:** 1\n## Task 4: Use it\n**Blocked by:** 3\n",
+			"1! 2+ 3 4", "1 2~1 3~2 4<3"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := readText(t, "p.md", c.text)
+			equal(t, roles(p), c.roles)
+			equal(t, edges(p), c.edges)
+		})
+	}
+}
+
+func TestBatch(t *testing.T) {
+	text := "Tests must fail first.\n" + testFirstTasks + "- [ ] T7 Manually test it\n- [x] T8 Done\n"
+	p := mustRead(t, write(t, t.TempDir(), "p.md", text), Options{Batch: true})
+	equal(t, edges(p), "T1-T4 T5-T6~T1-T4 T7~T5-T6 T8")
+	equal(t, roles(p), "T1-T4 T5-T6 T7 T8")
+	contains(t, p.Tasks[0].Prompt, "Contract test for A", "Implement B")
+	equal(t, strings.Count(string(p.Tick([]byte(text), p.Tasks[:1])), "[x]"), 5)
+}
+
+func TestContextReachesThePrompt(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "design.md", "Use a queue.")
+	write(t, dir, "notes.md", "Unrelated.")
+	if err := os.Symlink(write(t, t.TempDir(), "secret.md", "Private."), filepath.Join(dir, "spec.md")); err != nil {
+		t.Fatal(err)
+	}
+	p := mustRead(t, write(t, dir, "tasks.md", "# Title\n## One\nGoal one.\n- [ ] 1. Parent\n  - its detail\n- [ ] 1.1 A\n## Two\nGoal two.\n- [ ] 2. B\n## Notes\nBe brief.\n"), Options{})
+	equal(t, p.Preamble, "# Title\n## Notes\nBe brief.\n\n<document path=\"design.md\">\nUse a queue.\n</document>")
+	contains(t, p.Tasks[0].Prompt, "Goal one.", "its detail", "1.1 A")
+	if strings.Contains(p.Tasks[0].Prompt, "two") {
+		t.Errorf("another section leaked into:\n%s", p.Tasks[0].Prompt)
+	}
+}
+
+func TestWhatIsNotReadIsAWarning(t *testing.T) {
+	p := readText(t, "p.md", `# Plan
+Task 2 depends on Task 1.
+- [ ] A loose end
+### Task 1: A
+**Files:** '/Users/someone/a.go'
+**Depends on:** the design review
+**Task 2: Bold**
+### Tsak 3: Typo
+### Task 4: D
+'''go
+func unclosed() {
+### Task 5: Swallowed
+`)
+	var lines []int
+	for _, w := range p.Warnings {
+		lines = append(lines, w.Line)
+	}
+	equal(t, lines, []int{2, 3, 5, 6, 7, 8, 12})
+	equal(t, edges(p), "1 4~1")
+}
+
+func TestTags(t *testing.T) {
+	path := write(t, t.TempDir(), "app/tasks.json", `{"next": {"tasks": [
+		{"id": 1, "title": "A", "status": "deferred"}, {"id": 2, "title": "B", "dependencies": [1]}]}, "old": {"tasks": []}}`)
+	_, err := Read(path, Options{})
+	contains(t, fmt.Sprint(err), "--tag: next, old")
+	p := mustRead(t, path, Options{Tag: "next"})
+	equal(t, []string{p.Name, p.Tasks[1].Skip}, []string{"app-next", "deferred"})
+}
+
+func TestFormatOverridesWhatIsRecognised(t *testing.T) {
+	path := write(t, t.TempDir(), "p.md", "## Task 1: A\n- [ ] one\n- [ ] two\n")
+	equal(t, edges(mustRead(t, path, Options{})), "1")
+	equal(t, edges(mustRead(t, path, Options{Format: "checklist"})), "1 2~1")
+	_, err := Read(path, Options{Format: "kirro"})
+	contains(t, fmt.Sprint(err), `did you mean "kiro"`)
+}
+
+func TestWideWavesStayLinear(t *testing.T) {
+	var text strings.Builder
+	for i := range 600 {
+		fmt.Fprintf(&text, "## Task %d\n**Wave:** %d\n", i, i/200)
+	}
+	p := readText(t, "p.md", text.String())
+	equal(t, []int{len(p.Tasks[599].Deps), len(p.Stages())}, []int{200, 3})
+	equal(t, edges(readText(t, "again.json", marshal(t, p))), edges(p))
+}
