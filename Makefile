@@ -5,13 +5,17 @@ GOLANGCI_LINT_VERSION := v2.12.2
 GOLANGCI_LINT ?= $(RUNPLAN_TOOLS)/bin/golangci-lint
 TAGS := realtools,crashpoints
 
-.PHONY: build demo test test-all test-real tools lint
+.PHONY: build reference demo test test-all test-real tools lint
 
 build:
 	go build -o bin/ ./cmd/...
 
 demo: build
 	bin/runplan demo
+
+reference:
+	go run ./cmd/runplan policy facts --markdown >docs/policy-reference.md.new
+	mv docs/policy-reference.md.new docs/policy-reference.md
 
 test:
 	go test ./...

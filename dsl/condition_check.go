@@ -110,11 +110,11 @@ func predicateDepth(root ast.Node) int {
 }
 
 func (c *conditionChecker) identifierCure(name string) string {
-	facts := reflect.TypeOf(c.vocabulary.Facts)
-	if cure := suggestFact(name, facts); strings.HasPrefix(cure, "Did") {
-		return cure
+	cure := suggestFact(name, reflect.TypeOf(c.vocabulary.Facts))
+	if !strings.HasPrefix(cure, "Did") {
+		cure = "It is none of the facts in the reference."
 	}
-	return fmt.Sprintf("If it is text, put it in single quotes: '%s'. %s", name, Suggest(name, fieldsOf(facts, factTag).names()))
+	return fmt.Sprintf("%s If it is text, put it in single quotes: '%s'.", cure, name)
 }
 
 // factOf finds the fact that a node names.

@@ -22,7 +22,7 @@ func (c *conditionChecker) reportError(err error) {
 			return
 		}
 	}
-	c.report(at, plainWords(message), c.usageIn(message))
+	c.report(at, plainWords(strings.TrimSpace(message)), c.usageIn(message))
 }
 
 // usageIn shows how to call the function that a message is about.
@@ -46,7 +46,8 @@ var rewordings = []struct {
 	{regexp.MustCompile(`^(literal not terminated|invalid char escape)`), "this text is not closed, or holds a bad backslash", "Close its quote. Text with a backslash goes in backticks."},
 	{regexp.MustCompile(`^unrecognized character: (.*)`), "unexpected character $1", "Put text in straight single quotes, and patterns in backticks."},
 	{regexp.MustCompile(`mismatched types (.*time\.Duration.*) and (.*)\)|mismatched types (.*) and (time\.Duration)\)`), "a $1$3 cannot be compared with a $2$4", "Write a duration as duration('5m')."},
-	{regexp.MustCompile(`^invalid operation: (\S+) \(mismatched types (.*) and (.*)\)`), "$1 cannot take a $2 and a $3", "Numbers have no quotes, text has single quotes, and each side of && or || is a comparison. To search a list, write 'x' in list."},
+	{regexp.MustCompile(`^invalid operation: (\S+) \(mismatched types \[\].* and string\)`), "$1 cannot take a list and a string", "To search a list, write 'x' in list, or any(list, # contains 'x')."},
+	{regexp.MustCompile(`^invalid operation: (\S+) \(mismatched types (.*) and (.*)\)`), "$1 cannot take a $2 and a $3", "Numbers have no quotes, text has single quotes, and each side of && or || is a comparison."},
 	{regexp.MustCompile(`^invalid operation: (\S+) \(mismatched type (.*)\)`), "$1 cannot take a $2", "Put the comparison in brackets: !(output contains 'text')."},
 	{regexp.MustCompile(`exceeds maximum allowed nodes|exceeds max`), "this condition is too long", "Split it over several rules."},
 }

@@ -19,13 +19,25 @@ type Entry struct {
 	Replaces []string `json:"replaces,omitempty"` // the origins of what it replaced, lowest first
 	Disabled bool     `json:"disabled,omitempty"`
 	Text     string   `json:"text"`
+	// Attribute is set when Name and Text are those of an attribute.
+	Attribute bool `json:"attribute,omitempty"`
 
 	at         place
 	references []reference
 }
 
 // Diagnose places a problem at the entry's first line.
-func (e Entry) Diagnose(message, cure string) Diagnostic { return e.at.diagnose(message, cure) }
+func (e Entry) Diagnose(message, cure string) Diagnostic {
+	if e.at.file == nil {
+		return Diagnostic{File: e.Origin, Message: message, Cure: cure}
+	}
+	return e.at.diagnose(message, cure)
+}
+
+// Refers reports whether the entry names the given block.
+func (e Entry) Refers(blockType, name string) bool {
+	return slices.ContainsFunc(e.references, func(r reference) bool { return r.kind == blockType && r.name == name })
+}
 
 type entry struct {
 	Entry
@@ -115,7 +127,7 @@ func (m *merger) decodeAttributes(syntax *hclsyntax.Block, t field) []*entry {
 		within := slices.DeleteFunc(slices.Clone(m.references), func(r reference) bool { return r.at.from < at.from || r.at.to > at.to })
 		entries = append(entries, &entry{
 			value: value.FieldByIndex(f.Index),
-			Entry: Entry{Name: name, Origin: at.origin(), Text: at.text(), at: at, references: within},
+			Entry: Entry{Name: name, Origin: at.origin(), Text: at.text(), Attribute: true, at: at, references: within},
 		})
 	}
 	return entries
@@ -201,6 +213,7 @@ func (m *merger) store(target reflect.Value) []Entry {
 		into := target.FieldByIndex(t.Index)
 		if into.Kind() == reflect.Struct {
 			m.setDefaults(into)
+			entries = append(entries, m.defaulted(t)...)
 		}
 		for _, e := range m.entries[t.name] {
 			entries = append(entries, e.Entry)
@@ -210,6 +223,17 @@ func (m *merger) store(target reflect.Value) []Entry {
 			} else if !e.Disabled {
 				into.Set(reflect.Append(into, e.value))
 			}
+		}
+	}
+	return entries
+}
+
+// defaulted lists the attributes of an unlabelled block that no layer sets.
+func (m *merger) defaulted(t field) []Entry {
+	var entries []Entry
+	for _, f := range m.fieldsOf(t.Type, attributeTag) {
+		if text, ok := f.Tag.Lookup("default"); ok && indexOf(m.entries[t.name], f.name) < 0 {
+			entries = append(entries, Entry{Type: t.name, Name: f.name, Origin: "default", Text: f.name + " = " + text, Attribute: true})
 		}
 	}
 	return entries

@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,6 +15,10 @@ const (
 	dollarCure    = "HCL reads ${ and %{ itself. For the shell's, write $NAME, or double the sign: $${NAME}, %%{."
 	backslashCure = "In quotes, write a backslash twice. A condition that needs one goes in a heredoc, with its pattern in backticks: when = <<-EXPR … EXPR."
 )
+
+const unclosedString = "Invalid multi-line string"
+
+var shellExpansion = regexp.MustCompile(`\$\{([A-Z0-9#@*!?]|\w+[:#%/^,-])`)
 
 // A parsedFile holds the blocks of a file that are free of syntax errors.
 type parsedFile struct {
@@ -112,6 +117,9 @@ func (r *reporter) reportSyntax(file *File, diags hcl.Diagnostics) {
 			seen[line] = true
 			r.report(explainSyntax(d, at))
 		}
+		if d.Summary == unclosedString {
+			return // from here on, the parser takes text for code and code for text
+		}
 	}
 }
 
@@ -128,14 +136,14 @@ func explainSyntax(d *hcl.Diagnostic, at place) (_ place, message, cure string) 
 		if start := bytes.LastIndex(at.file.Source[:at.from], []byte("<<")); start >= 0 && at.from >= len(at.file.Source)-1 {
 			return place{at.file, start, start + 2}, "this heredoc is never closed", "End it with its word, such as EXPR, alone on a line."
 		}
-	case strings.Contains(line, "${") || strings.Contains(line, "%{"):
+	case d.Summary == unclosedString:
+		return at, "this string is not closed on its line", "Add the closing quote. For several lines, use a heredoc: <<-TEXT … TEXT."
+	case d.Summary == "Invalid template control keyword" || shellExpansion.MatchString(line):
 		return at, message, dollarCure
 	case strings.ContainsAny(line, "“”‘’"):
 		return at, message, `Use straight double quotes: "…".`
 	case (name == "when" || name == "require") && !strings.HasPrefix(value, "<<"):
 		return at, message, conditionCure
-	case d.Summary == "Invalid multi-line string":
-		return at, "this string is not closed on its line", "Add the closing quote. For several lines, use a heredoc: <<-TEXT … TEXT."
 	}
 	return at, message, d.Detail
 }

@@ -84,13 +84,14 @@ func assign(value cty.Value, as cty.Type, target reflect.Value) bool {
 	return err == nil && isModest(value) && gocty.FromCtyValue(value, target.Addr().Interface()) == nil
 }
 
-// isModest is false for a number such as 1e999999999, which takes minutes to write out.
+// isModest is false for a number such as 1e99999999, which takes minutes to write out.
 func isModest(value cty.Value) bool {
 	if value.Type() != cty.Number || value.IsNull() || !value.IsKnown() {
 		return true
 	}
-	exponent := value.AsBigFloat().MantExp(nil)
-	return -100 < exponent && exponent < 100
+	number := value.AsBigFloat()
+	exponent := number.MantExp(nil)
+	return !number.IsInf() && -100 < exponent && exponent < 100
 }
 
 func durationOf(value cty.Value) (time.Duration, bool) {

@@ -5,5 +5,11 @@ func commands() []*command {
 	return []*command{
 		planCommand,
 		testPolicyCommand,
+		policyCheckCommand,
+		policyFmtCommand,
+		policyShowCommand,
+		policyFactsCommand,
+		policyEjectCommand,
+		policyEvalCommand,
 	}
 }

@@ -22,7 +22,8 @@ type Outcome struct {
 // Decide plays one step with the given facts, as a run would.
 func Decide(p *rules.Policy, given dsl.Given) Outcome { return decide(p, given, Expect{}) }
 
-func decide(p *rules.Policy, given dsl.Given, expect Expect) Outcome {
+// Facts gives the facts that a test's given stands for.
+func Facts(p *rules.Policy, given dsl.Given) builtins.Facts {
 	f := p.Facts()
 	given.ApplyTo(&f)
 	for _, probe := range builtins.Probes {
@@ -30,6 +31,11 @@ func decide(p *rules.Policy, given dsl.Given, expect Expect) Outcome {
 			probeFacts(&f, probe).Ran = true
 		}
 	}
+	return f
+}
+
+func decide(p *rules.Policy, given dsl.Given, expect Expect) Outcome {
+	f := Facts(p, given)
 	var o Outcome
 	switch checks, certain := wantsChecks(p, f, expect); {
 	case f.Failure.Class != "":
