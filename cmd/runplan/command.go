@@ -71,18 +71,18 @@ func findCommand(args []string) (*command, []string, error) {
 	if meant := nearestCommand(args[at]); meant != "" {
 		return nil, nil, usagef("there is no command or plan called %q. Did you mean `runplan %s`?", args[at], meant)
 	}
-	return commands()[0], args, nil
+	return runCommand, args, nil
 }
 
 // firstWord finds the first argument that is neither a flag nor its value.
 // Flags that stand before a command's name are those of run.
 func firstWord(args []string) int {
-	valued := []string{"-C", "--directory", "--policy", "--agent", "--gate", "--jobs", "--name", "--base", "--only"}
+	flags, _ := runCommand.flags(&console{})
 	for i := 0; i < len(args); i++ {
 		if !strings.HasPrefix(args[i], "-") {
 			return i
 		}
-		if slices.Contains(valued, args[i]) {
+		if flag := flags.Lookup(strings.TrimPrefix(args[i], "--")); args[i] == "-C" || flag != nil && flag.NoOptDefVal == "" {
 			i++
 		}
 	}

@@ -3,6 +3,7 @@ package main
 // commands lists every command, in the order that help shows them.
 func commands() []*command {
 	return []*command{
+		runCommand,
 		planCommand,
 		testPolicyCommand,
 		policyCheckCommand,

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine/fault"
+	"runplan/engine/internal/journal"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/step"
+)
+
+// conclude ends a start that ran its course, with a run.done record.
+func (r *runner) conclude(ctx context.Context, m *machine) *Result {
+	r.append(r.sweepUnsaved(ctx, m)...)
+	// Landing where it already is puts back a branch that something has moved.
+	settled := r.worker.Do(ctx, step.Spec{Land: &step.Land{From: m.tip, To: m.tip}})
+	for _, note := range settled.Notes {
+		r.note(record.Note{Topic: note.Topic, Message: note.Message, Lasting: true})
+	}
+
+	f := m.facts
+	f.Step, f.Run.Gates, f.Run.CostUSD = builtins.StepFinish, m.gateCommands(m.gates.detected), m.costUSD
+	f.Run.BaseMoved = r.baseMoved(ctx)
+	for _, verdict := range r.policy.Check(f) {
+		r.note(noteOf(verdict))
+	}
+	if r.options.Push {
+		r.push(ctx)
+	}
+	result := r.report(ctx, record.RunDone)
+	_ = os.Remove(layout.Runconfig(r.state))
+	return result
+}
+
+func (r *runner) push(ctx context.Context) {
+	note := record.Note{Topic: "push"}
+	if remote, err := r.repo.Push(ctx, r.name.Branch()); err != nil {
+		note.Message, note.Attention = "The branch was not pushed: "+err.Error(), true
+	} else {
+		note.Message = "Pushed " + r.name.Branch() + " to " + remote + "."
+	}
+	r.note(note)
+}
+
+// interrupt ends a start that was cancelled. It writes no run.done, so the
+// next start goes on where this one stopped.
+func (r *runner) interrupt(ctx context.Context, m *machine) *Result {
+	r.append(r.sweepUnsaved(ctx, m)...)
+	m.leavePending(record.Stopped{
+		FailClass: "interrupted", Message: "The run was interrupted.", Next: "Run the same command again to go on.",
+	}, func(t *task) bool { return t.status != landed && t.status != quarantined && t.status != skipped })
+	r.append(m.flush().Records...)
+	result := r.report(ctx, record.RunInterrupted)
+	result.Interrupted = true
+	return result
+}
+
+// sweepUnsaved rescues what the agents of unfinished dispatches had written.
+func (r *runner) sweepUnsaved(ctx context.Context, m *machine) []journal.Record {
+	var records []journal.Record
+	if r.worker.ReleaseUnsaved() {
+		records = r.sweep(ctx)
+	}
+	var cutShort []salvage
+	for _, t := range m.tasks {
+		if t.status == landed || len(t.Calls) == 0 || !writesWork(t.call().Step) || t.status == active && r.worker.Finished(t.call().Step) {
+			continue
+		}
+		commit, err := r.repo.Resolve(ctx, r.name.Attempts()+t.call().Step)
+		if err == nil && commit != t.Latest && commit != t.Interrupted && r.changesSomething(ctx, commit) {
+			cutShort = append(cutShort, salvage{t.ID, t.call().Step, commit})
+		}
+	}
+	return append(records, r.rescue(ctx, cutShort)...)
+}
+
+func (r *runner) report(ctx context.Context, kind string) *Result {
+	summary := r.ledger.Summary()
+	summary.BaseMoved = r.baseMoved(ctx)
+	r.append(record.New(time.Now(), kind, "", "", summary))
+	return &Result{Summary: summary, State: r.state}
+}
+
+func (r *runner) baseMoved(ctx context.Context) bool {
+	if r.baseRef == "" {
+		return false
+	}
+	now, err := r.repo.Resolve(ctx, r.baseRef)
+	return err == nil && now != r.base
+}
+
+// refuse ends a start at which no task could begin. A first start is undone,
+// so that the next one takes a mended base; its journal stays among the logs.
+func (r *runner) refuse(ctx context.Context, start position, why record.Stopped) error {
+	r.append(record.New(time.Now(), record.RunRefused, "", "", why))
+	_ = os.Remove(layout.Runconfig(r.state))
+	if start.isFirst() && !r.options.DryRun {
+		_ = r.repo.DeleteRef(ctx, layout.Heads+r.name.Branch())
+		_ = r.repo.DeleteRef(ctx, r.name.BaseRef())
+		_ = os.MkdirAll(layout.Logs(r.state), 0o755)
+		_ = os.Rename(layout.Journal(r.state), filepath.Join(layout.Logs(r.state), "refused.jsonl"))
+	}
+	if why.Log != "" && !r.options.DryRun {
+		why.Evidence = append(why.Evidence, "Full output: "+why.Log)
+	}
+	return fault.Refused(why.FailClass, errors.New(explain(why.Message, why.Evidence, why.Next)))
+}

@@ -1,0 +1,183 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"runplan/builtins"
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/step"
+)
+
+// lease picks an agent for the task's next call, and lets the policy object
+// before anything is paid for.
+func (m *machine) lease(t *task) {
+	c := t.call()
+	if limit := m.facts.Settings.MaxDispatches; t.Dispatches >= limit {
+		m.outOfAttempts(t, fmt.Sprintf("The task has used the %d attempts that settings.max_dispatches allows.", limit))
+		return
+	}
+	name := m.availableAgent(t, c)
+	if name == "" || !m.free(agentJobs) {
+		return
+	}
+	m.seat(t, c, name)
+	if t.Work == t.Base && len(t.Carried) == 0 && c.Role == builtins.RoleImplementer {
+		// Nothing is written yet, so start from the latest work of others.
+		t.work, c.From = work{Base: m.tip, Work: m.tip}, ""
+	}
+	m.run(t, agentJobs, step.Spec{Facts: m.callFacts(t), Lease: &step.Lease{}}, func(o step.Outcome) {
+		if m.judge(t, o) {
+			m.openTry(t)
+			m.dispatch(t)
+		}
+	})
+}
+
+// openTry journals a dispatch before it starts, so that its work can be found
+// after a crash.
+func (m *machine) openTry(t *task) {
+	c := t.call()
+	if c.From == "" {
+		c.Undo, t.work = t.work, t.startingPoint()
+		c.From = t.Work
+	}
+	c.Tries++
+	c.Step = t.nextStepName(c.Role)
+	state := record.StateLeased
+	if c.SentBy != "" {
+		state = record.StateFix
+	}
+	m.send(t, stageDispatch)
+	m.record(t, record.TaskLeased, state, t.dispatched())
+}
+
+func (t *task) dispatched() record.Dispatched {
+	c := t.call()
+	return record.Dispatched{Step: c.Step, Agent: c.Agent, Role: c.Role, Tier: c.Tier, Attempt: t.Attempts + 1}
+}
+
+func (m *machine) dispatch(t *task) {
+	if !m.free(agentJobs) {
+		return
+	}
+	c, facts := t.call(), m.callFacts(t)
+	prompt, err := m.prompt(t)
+	if err != nil {
+		m.abort(t, err.Error())
+		return
+	}
+	launch, err := m.seats.launch(m.policy, facts)
+	if err != nil {
+		m.abort(t, err.Error())
+		return
+	}
+	sender := t.failure(c.SentBy)
+	m.run(t, agentJobs, step.Spec{Name: c.Step, Facts: facts, Dispatch: &step.Dispatch{
+		From: t.Work, Launch: launch, Prompt: prompt, Attempt: t.Attempts + 1,
+		Bare: t.Conflict != nil || sender != nil && sender.Step == builtins.StepProvision,
+	}}, func(o step.Outcome) {
+		if o.Facts.Step == builtins.StepDispatch {
+			m.agentEnded(t, o)
+		}
+		if m.judge(t, o) {
+			m.callAnswered(t, o.Facts)
+		}
+	})
+}
+
+// rulesPrompt names the prompt that follows every other, for agents that edit.
+const rulesPrompt = "rules"
+
+func (m *machine) prompt(t *task) (string, error) {
+	c, facts := t.call(), m.promptFacts(t)
+	text, err := m.policy.Prompt(c.Prompt, facts)
+	hasRules := slices.ContainsFunc(m.policy.Prompts, func(p builtins.Prompt) bool { return p.Name == rulesPrompt })
+	if err != nil || c.Role == builtins.RoleReviewer || !hasRules {
+		return text, err
+	}
+	rules, err := m.policy.Prompt(rulesPrompt, facts)
+	return text + "\n" + rules, err
+}
+
+// agentEnded books a try, and keeps what it wrote, however it ended.
+func (m *machine) agentEnded(t *task, o step.Outcome) {
+	c, reported := t.call(), o.Facts.Agent
+	detail := t.dispatched()
+	detail.Failed, detail.Commit, detail.CostUSD, detail.Seconds = o.Failed, o.Commit, reported.CostUSD, o.Duration.Seconds()
+	detail.Facts = builtins.EncodeFacts(builtins.Facts{Exit: o.Facts.Exit, Agent: reported})
+
+	t.Attempts++
+	t.Dispatches++
+	t.CostUSD += reported.CostUSD
+	t.AgentTime += o.Duration
+	m.costUSD += reported.CostUSD
+	t.Stage, t.Interrupted = stageLease, "" // what a failure's rung goes back to
+
+	state := record.StateReviewed
+	if c.Role != builtins.RoleReviewer {
+		state, t.Editor = record.StateImplemented, reported
+		if o.Commit != t.Work {
+			t.Work, t.Latest = o.Commit, o.Commit
+		}
+	}
+	if o.Failed {
+		state = ""
+	} else {
+		m.agentWorks(c.Agent)
+	}
+	m.record(t, record.AgentEnded, state, detail)
+}
+
+// callAnswered takes the word of an agent that has finished to the next step,
+// which does not take its word for it.
+func (m *machine) callAnswered(t *task, f builtins.Facts) {
+	c := t.popCall()
+	m.lastProgress = m.now
+	if c.Role == builtins.RoleReviewer {
+		m.reviewed(t, c, f)
+		return
+	}
+	if c.Role == builtins.RoleImplementer {
+		t.Summary = cmp.Or(f.Agent.Summary, t.Summary)
+	}
+	m.edited(t, edit{By: c.Role, From: c.From, Undo: c.Undo, Call: &c})
+}
+
+// reviewed acts on a verdict. A missing one is not approval.
+func (m *machine) reviewed(t *task, c call, f builtins.Facts) {
+	approved := f.Agent.Verdict == "approve"
+	switch {
+	case c.SentBy != "" && approved:
+		m.excuse(t, t.failure(c.SentBy), "A reviewer approved: "+f.Agent.Summary)
+	case c.SentBy != "":
+		m.rungFailed(t, c.SentBy, "The reviewer did not approve. "+f.Agent.Summary)
+	default:
+		f.Step, f.Output = builtins.StepReview, f.Agent.Summary
+		m.send(t, stageQueue)
+		t.Reviewed = m.judge(t, step.Outcome{Facts: f, Failed: !approved})
+	}
+}
+
+// callFailed drops a call that a rung made, with what it had half written.
+func (m *machine) callFailed(t *task, why string) {
+	c := t.popCall()
+	if c.From != "" {
+		t.work = c.Undo
+	}
+	m.rungFailed(t, c.SentBy, why)
+}
+
+func (m *machine) outOfAttempts(t *task, why string) {
+	switch {
+	case t.call().SentBy != "":
+		m.callFailed(t, why)
+	case len(t.Failures) > 0:
+		f := t.Failures[len(t.Failures)-1]
+		f.Notes = append(f.Notes, why)
+		m.quarantine(t, m.stopped(t, f, ""), false)
+	default:
+		m.abort(t, why)
+	}
+}

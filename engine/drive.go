@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/step"
+)
+
+// driver connects the machine to the clock, the journal and the worker.
+type driver struct {
+	*runner
+	machine *machine
+	ended   chan endedStep
+	cancels map[int]context.CancelFunc
+}
+
+type endedStep struct {
+	spec    step.Spec
+	outcome step.Outcome
+}
+
+// drive runs the machine until it is done, or ctx is cancelled.
+func (r *runner) drive(ctx context.Context, m *machine) (refusal *record.Stopped, interrupted bool) {
+	d := &driver{runner: r, machine: m, ended: make(chan endedStep), cancels: map[int]context.CancelFunc{}}
+	out := m.tick(wallClock())
+	for ctx.Err() == nil {
+		d.carryOut(ctx, out)
+		if out.Done {
+			return out.Refusal, false
+		}
+		out = d.await(ctx, out.WakeAt)
+	}
+	r.append(out.Records...)
+	d.drain()
+	return nil, true
+}
+
+func (d *driver) carryOut(ctx context.Context, out effects) {
+	d.append(out.Records...)
+	for _, spec := range out.Start {
+		stepCtx := ctx
+		if movesRefs(spec) {
+			stepCtx = context.WithoutCancel(ctx)
+		}
+		stepCtx, d.cancels[spec.ID] = context.WithCancel(stepCtx)
+		go func() { d.ended <- endedStep{spec, d.worker.Do(stepCtx, spec)} }()
+	}
+	for _, id := range out.Cancel {
+		if cancel := d.cancels[id]; cancel != nil {
+			cancel()
+		}
+	}
+}
+
+// movesRefs marks the steps that are quick, and better finished than cut short.
+func movesRefs(spec step.Spec) bool { return spec.Land != nil || spec.Rescue != nil }
+
+// await feeds the machine its next event.
+func (d *driver) await(ctx context.Context, wakeAt time.Time) effects {
+	var alarm <-chan time.Time
+	if !wakeAt.IsZero() {
+		// Timers stand still while a laptop sleeps, and a limit's reset does not.
+		alarm = time.After(min(time.Until(wakeAt), time.Minute))
+	}
+	select {
+	case e := <-d.ended:
+		return d.take(e, ctx.Err() != nil)
+	case <-alarm:
+		return d.machine.tick(wallClock())
+	case <-ctx.Done():
+		return effects{}
+	}
+}
+
+// take hands an outcome to the machine, unless it only reflects the interrupt.
+func (d *driver) take(e endedStep, interrupted bool) effects {
+	d.cancels[e.spec.ID]()
+	delete(d.cancels, e.spec.ID)
+	if interrupted && !movesRefs(e.spec) {
+		return effects{}
+	}
+	return d.machine.stepEnded(wallClock(), e.spec.ID, e.outcome)
+}
+
+// drain waits for the steps that an interrupt has cancelled to save their work.
+func (d *driver) drain() {
+	for len(d.cancels) > 0 {
+		d.append(d.take(<-d.ended, true).Records...)
+	}
+}
+
+func wallClock() time.Time { return time.Now().Round(0) }

@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"encoding/json"
+
+	"runplan/builtins"
+	"runplan/engine/internal/journal"
+	"runplan/engine/internal/record"
+)
+
+// history is what a run's journal says of its earlier starts. It is only a
+// claim: reconcile checks it against git.
+type history struct {
+	start   record.Start // the latest
+	tip     string       // where the runner last left the branch
+	tasks   map[string]*past
+	order   []string
+	gated   []record.Gated  // trees that the branch has pointed at
+	settled map[string]bool // commits of attempts that were judged or rescued
+	costUSD float64
+}
+
+// past is what the journal says of one task.
+type past struct {
+	state   string // its latest
+	status  status // landed, quarantined, carried, or else active
+	summary string
+	// released says that a run ended after its quarantine, so it may start afresh.
+	released   bool
+	checkpoint json.RawMessage
+	decisions  map[string]record.Decision // the latest of each class
+}
+
+func readHistory(records []journal.Record) *history {
+	h := &history{tasks: map[string]*past{}, settled: map[string]bool{}}
+	for _, r := range records {
+		h.addOfRun(r)
+		if r.Task != "" {
+			h.addOfTask(r)
+		}
+	}
+	return h
+}
+
+func (h *history) addOfRun(r journal.Record) {
+	switch r.Kind {
+	case record.RunStart:
+		h.start = record.Detail[record.Start](r)
+		h.tip = h.start.Tip
+	case record.RunDone:
+		for _, p := range h.tasks {
+			p.released = p.status == quarantined
+		}
+	case record.AgentEnded:
+		ended := record.Detail[record.Dispatched](r)
+		h.costUSD += ended.CostUSD
+		h.settled[ended.Commit] = true
+	case record.ReconcileRescued:
+		h.settled[record.Detail[record.Note](r).Commit] = true
+	case record.TaskLanded, record.ChoreDone:
+		if gated := record.Detail[record.Landed](r).Gated; gated.Tree != "" {
+			h.gated, h.tip = append(h.gated, gated), gated.Commit
+		}
+	}
+}
+
+func (h *history) addOfTask(r journal.Record) {
+	p := h.tasks[r.Task]
+	if p == nil {
+		p = &past{}
+		h.tasks[r.Task], h.order = p, append(h.order, r.Task)
+	}
+	if r.State != "" {
+		p.state, p.status, p.released = r.State, active, false
+	}
+	switch {
+	case r.Kind == record.ReconcileRerun || r.Kind == record.TaskAfresh:
+		*p = past{}
+	case r.Kind == record.ReconcileUnknown:
+		p.state = ""
+	case r.State == record.StateCommitted:
+		*p = past{state: r.State, status: landed, summary: record.Detail[record.Landed](r).Summary}
+	case r.State == record.StateQuarantined:
+		p.status, p.decisions = quarantined, nil
+	case r.Kind == record.TaskCarried:
+		p.status = carried
+	case r.Kind == record.Checkpoint:
+		p.checkpoint = r.Detail
+	case r.Kind == record.Decided:
+		if p.decisions == nil {
+			p.decisions = map[string]record.Decision{}
+		}
+		decision := record.Detail[record.Decision](r)
+		p.decisions[decision.FailClass] = decision
+	}
+}
+
+// progress reads a task's last checkpoint, if it has one that this version
+// can go on from.
+func (p *past) progress() (progress, bool) {
+	var saved progress
+	if p == nil || json.Unmarshal(p.checkpoint, &saved) != nil {
+		return progress{}, false
+	}
+	for _, f := range saved.Failures {
+		if f != nil {
+			f.facts, _ = builtins.DecodeFacts(p.decisions[f.Class].Facts)
+			f.probed = p.decisions[f.Class].Probed
+		}
+	}
+	return saved, saved.coherent()
+}
+
+// coherent reports whether a checkpoint has what its stage works on.
+func (p progress) coherent() bool {
+	for _, f := range p.Failures {
+		if f == nil {
+			return false
+		}
+	}
+	switch p.Stage {
+	case stageLease, stageDispatch, stageStack:
+		return len(p.Calls) > 0
+	case stageChange:
+		return p.Edit != nil
+	case stageRescue:
+		return p.Why != nil
+	}
+	return p.Stage == stageQueue || p.Stage == stageRepair
+}
+
+// commits lists what a checkpoint needs git to still have.
+func (p progress) commits() []string {
+	commits := []string{p.Base, p.Work}
+	for _, pick := range p.Carried {
+		commits = append(commits, pick.Base, pick.Commit)
+	}
+	if p.Conflict != nil {
+		commits = append(commits, p.Conflict.Marked.Work, p.Conflict.Own.Work)
+	}
+	return commits
+}

@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine/internal/record"
+)
+
+// What a hold can be on, besides an agent.
+const (
+	onQueue  = "the queue"
+	onStarts = "new tasks"
+)
+
+// shortestHold keeps a zero backoff from spinning.
+const shortestHold = 50 * time.Millisecond
+
+// hold is a pause that costs no task a rung. When its time is up, one task
+// tries again; the hold is lifted only once that task gets past its trouble.
+type hold struct {
+	stopped      record.Stopped // why, for the tasks that it leaves pending
+	since, until time.Time
+	forever      bool
+	renewals     int
+	trying       *task
+}
+
+func onAgent(name string) string { return "agent " + name }
+
+func (h *hold) inForce(now time.Time) bool { return h != nil && (h.forever || now.Before(h.until)) }
+
+// holdTarget reads a hold rung's "on", whose default depends on the step.
+func holdTarget(rung builtins.Rung, f builtins.Facts) string {
+	switch {
+	case f.Agent.Name != "" && (rung.On == "agent" || rung.On == "" && f.Step == builtins.StepDispatch):
+		return onAgent(f.Agent.Name)
+	case rung.On == "starts" || rung.On == "" && f.Step == builtins.StepLease:
+		return onStarts
+	}
+	return onQueue
+}
+
+// setHold begins or renews a hold. A length of zero follows the backoff.
+func (m *machine) setHold(on string, why record.Stopped, length time.Duration, forever bool) *hold {
+	h, said := m.holds[on]
+	if !said {
+		h = &hold{since: m.now}
+		m.holds[on] = h
+	}
+	// Tasks that were under way when the hold began do not lengthen its backoff.
+	if length == 0 && !h.inForce(m.now) {
+		if backoff := m.facts.Settings.Backoff; len(backoff) > 0 {
+			length = backoff[min(h.renewals, len(backoff)-1)]
+		}
+		h.renewals++
+	}
+	if until := m.now.Add(max(length, shortestHold)); until.After(h.until) {
+		h.until = until
+	}
+	said = said && h.stopped.FailClass == why.FailClass
+	h.stopped, h.forever, h.trying = why, h.forever || forever, nil
+	if !said {
+		detail := record.Hold{On: on, FailClass: why.FailClass, Next: why.Next}
+		if !h.forever {
+			detail.Until = h.until
+		}
+		m.record(nil, record.HoldSet, "", detail)
+	}
+	return h
+}
+
+// liftHoldsOf ends the holds that t was trying: it has got past them.
+func (m *machine) liftHoldsOf(t *task) {
+	for _, on := range m.heldTargets() {
+		switch h := m.holds[on]; {
+		case h.trying != t || h.forever:
+		case on == onQueue || on == onStarts:
+			m.lift(on)
+		default:
+			// Only the agent's own answer lifts its hold.
+			h.trying = nil
+		}
+	}
+}
+
+func (m *machine) lift(on string) {
+	m.record(nil, record.HoldLift, "", record.Hold{On: on, FailClass: m.holds[on].stopped.FailClass})
+	delete(m.holds, on)
+	m.moved = true
+}
+
+func (m *machine) heldTargets() []string {
+	if len(m.holds) == 0 {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(m.holds))
+}
+
+// nextWake is the next time at which a wait or a hold ends. It leaves out a
+// hold that would keep the run from progress for longer than max_hold.
+func (m *machine) nextWake() time.Time {
+	var wake time.Time
+	consider := func(at time.Time) {
+		if at.After(m.now) && (wake.IsZero() || at.Before(wake)) {
+			wake = at
+		}
+	}
+	for _, t := range m.active {
+		consider(t.NotBefore)
+	}
+	for _, h := range m.holds {
+		stuckSince := h.since
+		if m.lastProgress.After(stuckSince) {
+			stuckSince = m.lastProgress
+		}
+		if !h.forever && (len(m.running) > 0 || h.until.Sub(stuckSince) <= m.facts.Settings.MaxHold) {
+			consider(h.until)
+		}
+	}
+	return wake
+}

@@ -1,0 +1,100 @@
+// Package layout names everything that a run keeps: refs, state and slots.
+package layout
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"runplan/engine/internal/git"
+)
+
+// The trailers that let git alone say what landed.
+const (
+	TrailerRun   = "Runplan-Run"
+	TrailerTask  = "Runplan-Task"
+	TrailerTitle = "Runplan-Title"
+)
+
+// Heads turns a branch's name into its ref.
+const Heads = "refs/heads/"
+
+// Run names the things of the run that it is the name of.
+type Run string
+
+func (r Run) escaped() string { return git.Escape(string(r)) }
+
+// Branch is the integration branch.
+func (r Run) Branch() string { return "runplan/" + r.escaped() }
+
+// Refs is the prefix of the run's private refs.
+func (r Run) Refs() string { return "refs/runplan/" + r.escaped() + "/" }
+
+// BaseRef pins the commit that the run began on.
+func (r Run) BaseRef() string { return r.Refs() + "base" }
+
+// Attempts is the prefix of the refs that keep each step's work, by step name.
+func (r Run) Attempts() string { return r.Refs() + "attempts/" }
+
+// Rescues is the prefix of the run's rescue branches.
+func (r Run) Rescues() string { return "rescue/" + r.escaped() + "-" }
+
+// RescueBranch is where a task's unlanded work goes.
+func (r Run) RescueBranch(task string, at time.Time) string {
+	return r.Rescues() + git.Escape(task) + "-" + at.UTC().Format("20060102T150405Z")
+}
+
+// States is the folder that holds the state of every run of a repository.
+func States(repo *git.Repo) string { return filepath.Join(repo.CommonDir, "runplan") }
+
+// State is the folder with the run's journal and logs.
+func (r Run) State(repo *git.Repo) string { return filepath.Join(States(repo), r.escaped()) }
+
+// Journal is the journal in a run's state folder.
+func Journal(state string) string { return filepath.Join(state, "journal.jsonl") }
+
+// Logs is the folder in a run's state folder that holds each step's files.
+func Logs(state string) string { return filepath.Join(state, "logs") }
+
+// Runconfig is the file that agents are given as RUNPLAN_RUNCONFIG.
+func Runconfig(state string) string { return filepath.Join(state, "runconfig.json") }
+
+// Slots is the folder for the run's worktrees, outside the repository.
+func (r Run) Slots(repo *git.Repo) (string, error) {
+	home, err := Home()
+	sum := sha256.Sum256([]byte(repo.CommonDir))
+	return filepath.Join(home, "slots", fmt.Sprintf("%x", sum[:6]), r.escaped()), err
+}
+
+// Home is RUNPLAN_HOME, or runplan's XDG state folder.
+func Home() (string, error) {
+	if home := os.Getenv("RUNPLAN_HOME"); home != "" {
+		return filepath.Abs(home)
+	}
+	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
+		return filepath.Join(state, "runplan"), nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", errors.New("there is nowhere to put worktrees: set RUNPLAN_HOME or HOME")
+	}
+	return filepath.Join(home, ".local", "state", "runplan"), nil
+}
+
+// StepName names a task's step in refs and in the logs folder.
+func StepName(task string, serial int, what string) string {
+	return fmt.Sprintf("%s/%d-%s", git.Escape(task), serial, what)
+}
+
+// SplitStepName returns a step name's task, still escaped, and its serial.
+func SplitStepName(name string) (folder string, serial int) {
+	folder, rest, _ := strings.Cut(name, "/")
+	digits, _, _ := strings.Cut(rest, "-")
+	serial, _ = strconv.Atoi(digits)
+	return folder, serial
+}

@@ -1,0 +1,166 @@
+package record
+
+import (
+	"slices"
+
+	"runplan/engine/internal/journal"
+)
+
+// Summary is a run's report. Every task to be run is in exactly one of
+// Landed, Quarantined, Skipped and Pending.
+type Summary struct {
+	Run         string     `json:"run"`
+	Branch      string     `json:"branch"`
+	BaseSha     string     `json:"baseSha"`
+	BaseMoved   bool       `json:"baseMoved"`
+	Landed      []string   `json:"landed"`
+	Skipped     []string   `json:"skipped"`
+	Quarantined []Stopped  `json:"quarantined"`
+	Pending     []Stopped  `json:"pending"`
+	Repaired    []Repaired `json:"repaired"`
+	Unverified  []string   `json:"unverified"`
+	Notes       []Note     `json:"notes"`
+	CostUSD     float64    `json:"costUsd"`
+	Tasks       []Result   `json:"tasks"`
+}
+
+// Result is one row of the report.
+type Result struct {
+	Task
+	Status string `json:"status"`
+	Commit string `json:"commit,omitempty"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// The statuses of a Result.
+const (
+	StatusLanded      = "landed"
+	StatusQuarantined = "quarantined"
+	StatusSkipped     = "skipped"
+	StatusPending     = "pending"
+)
+
+// NeedsPerson reports whether anything is left for a person to do.
+func (s *Summary) NeedsPerson() bool {
+	return len(s.Landed) < len(s.Tasks) || slices.ContainsFunc(s.Notes, func(n Note) bool { return n.Attention })
+}
+
+// Ledger adds a run's records up to its Summary, one record at a time.
+type Ledger struct {
+	start    Start
+	tasks    map[string]*standing
+	known    []string // every task of every start, in order of appearance
+	repaired []Repaired
+	notes    []Note
+	costUSD  float64
+}
+
+type standing struct {
+	title   string
+	status  string
+	landed  Landed
+	stopped Stopped
+}
+
+// Add takes the next record.
+func (l *Ledger) Add(r journal.Record) {
+	switch r.Kind {
+	case RunStart:
+		l.open(Detail[Start](r))
+	case AgentEnded:
+		l.costUSD += Detail[Dispatched](r).CostUSD
+	case TaskRepaired:
+		l.repaired = append(l.repaired, Detail[Repaired](r))
+	case Noted, ReconcileRescued:
+		if note := Detail[Note](r); !slices.Contains(l.notes, note) {
+			l.notes = append(l.notes, note)
+		}
+	case TaskLanded:
+		task := l.task(r.Task)
+		task.status, task.landed = StatusLanded, Detail[Landed](r)
+	case TaskQuarantined:
+		l.stop(r, StatusQuarantined)
+	case TaskSkipped:
+		l.stop(r, StatusSkipped)
+	case TaskPending:
+		l.stop(r, StatusPending)
+	case ReconcileRerun, TaskAfresh:
+		task := l.task(r.Task)
+		*task = standing{title: task.title}
+		l.notes = slices.DeleteFunc(l.notes, func(n Note) bool { return n.Task == r.Task && !n.Lasting })
+	}
+}
+
+func (l *Ledger) open(start Start) {
+	l.start = start
+	l.notes = slices.DeleteFunc(l.notes, func(n Note) bool { return n.Task == "" && !n.Lasting })
+	for _, task := range l.tasks {
+		if task.status == StatusSkipped || task.status == StatusPending {
+			task.status, task.stopped = "", Stopped{}
+		}
+	}
+	for _, task := range start.Tasks {
+		l.task(task.ID).title = task.Title
+	}
+}
+
+func (l *Ledger) stop(r journal.Record, status string) {
+	task := l.task(r.Task)
+	task.status, task.stopped = status, Detail[Stopped](r)
+}
+
+func (l *Ledger) task(id string) *standing {
+	if l.tasks[id] == nil {
+		if l.tasks == nil {
+			l.tasks = map[string]*standing{}
+		}
+		l.tasks[id] = &standing{}
+		l.known = append(l.known, id)
+	}
+	return l.tasks[id]
+}
+
+// Summary reports on the tasks of the latest start, and on those that landed
+// earlier and have since left the plan.
+func (l *Ledger) Summary() *Summary {
+	s := &Summary{
+		Run: l.start.Run, Branch: l.start.Branch, BaseSha: l.start.BaseSha, CostUSD: l.costUSD,
+		Landed: []string{}, Skipped: []string{}, Quarantined: []Stopped{}, Pending: []Stopped{}, Unverified: []string{},
+		Repaired: append([]Repaired{}, l.repaired...), Notes: append([]Note{}, l.notes...), Tasks: []Result{},
+	}
+	current := map[string]bool{}
+	for _, task := range l.start.Tasks {
+		current[task.ID] = true
+	}
+	for _, id := range l.known {
+		if !current[id] && l.tasks[id].status == StatusLanded {
+			s.add(id, l.tasks[id])
+		}
+	}
+	for _, task := range l.start.Tasks {
+		s.add(task.ID, l.tasks[task.ID])
+	}
+	return s
+}
+
+func (s *Summary) add(id string, task *standing) {
+	result := Result{Task: Task{id, task.title}, Status: task.status, Reason: task.stopped.Message}
+	stopped := task.stopped
+	stopped.Task, stopped.Evidence = id, append([]string{}, stopped.Evidence...)
+	switch task.status {
+	case StatusLanded:
+		result.Commit, result.Reason = task.landed.Commit, ""
+		s.Landed = append(s.Landed, id)
+		if task.landed.Unverified {
+			s.Unverified = append(s.Unverified, id)
+		}
+	case StatusQuarantined:
+		s.Quarantined = append(s.Quarantined, stopped)
+	case StatusSkipped:
+		s.Skipped = append(s.Skipped, id)
+	default:
+		result.Status = StatusPending
+		s.Pending = append(s.Pending, stopped)
+	}
+	s.Tasks = append(s.Tasks, result)
+}

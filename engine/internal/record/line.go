@@ -1,0 +1,103 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"runplan/builtins/logtext"
+	"runplan/engine/internal/journal"
+)
+
+// Line tells a person what a record says, or is empty if it says nothing new.
+func Line(r journal.Record) string {
+	text := describe(r)
+	if text == "" {
+		return ""
+	}
+	return logtext.Line(cmp.Or(r.Task, "run") + ": " + text)
+}
+
+func describe(r journal.Record) string {
+	switch r.Kind {
+	case RunStart:
+		start := Detail[Start](r)
+		return fmt.Sprintf("%s on %s, from %s", Count(len(start.Tasks), "task"), start.Branch, Short(start.Tip))
+	case TaskLeased:
+		d := Detail[Dispatched](r)
+		return fmt.Sprintf("%s started (attempt %d, tier %s)", d.Role, d.Attempt, d.Tier)
+	case AgentEnded:
+		return describeEnding(Detail[Dispatched](r))
+	case TaskGated:
+		return describeGates(Detail[Gated](r))
+	case Probed:
+		d := Detail[Decision](r)
+		return fmt.Sprintf("%s failed; probing: %s", d.Step, d.Probe)
+	case Decided:
+		return describeDecision(Detail[Decision](r))
+	case TaskRepaired:
+		d := Detail[Repaired](r)
+		return strings.TrimSpace(fmt.Sprintf("%s is settled by %s %s", d.FailClass, d.Action, d.Use))
+	case TaskLanded:
+		return "landed as " + Short(Detail[Landed](r).Commit)
+	case ChoreDone:
+		d := Detail[Landed](r)
+		return fmt.Sprintf("%s: %s", d.Title, describeGates(d.Gated))
+	case TaskCarried:
+		return "still red; the next task starts from its work"
+	case TaskQuarantined, TaskSkipped, TaskPending:
+		d := Detail[Stopped](r)
+		return fmt.Sprintf("%s: %s", strings.TrimPrefix(r.Kind, "task."), cmp.Or(d.FailClass, d.Message))
+	case HoldSet:
+		return describeHold(Detail[Hold](r))
+	case HoldLift:
+		return "the hold on " + Detail[Hold](r).On + " is lifted"
+	}
+	if r.Kind == Noted || strings.HasPrefix(r.Kind, "reconcile.") {
+		return Detail[Note](r).Message
+	}
+	return ""
+}
+
+func describeEnding(d Dispatched) string {
+	took := time.Duration(d.Seconds * float64(time.Second)).Round(100 * time.Millisecond)
+	if d.Failed {
+		return fmt.Sprintf("%s failed after %s", d.Role, took)
+	}
+	return fmt.Sprintf("%s finished in %s", d.Role, took)
+}
+
+func describeGates(d Gated) string {
+	if len(d.Gates) == 0 {
+		return "no gate passed or failed"
+	}
+	return Count(len(d.Gates), "gate") + " passed"
+}
+
+func describeDecision(d Decision) string {
+	action := strings.TrimSpace(d.Action + " " + d.Use)
+	if d.Tier != "" {
+		action += " at tier " + d.Tier
+	}
+	return fmt.Sprintf("%s (%s) -> %s", d.FailClass, cmp.Or(d.Origin, "no rule matched"), action)
+}
+
+func describeHold(d Hold) string {
+	until := "for the rest of the run"
+	if !d.Until.IsZero() {
+		until = "until " + d.Until.Local().Format(time.TimeOnly)
+	}
+	return fmt.Sprintf("holding %s %s: %s. %s", d.On, until, d.FailClass, d.Next)
+}
+
+// Short abbreviates a commit id.
+func Short(commit string) string { return commit[:min(len(commit), 10)] }
+
+// Count writes "1 task" or "2 tasks".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,150 @@
+// Package step is the seam between deciding and doing. A Spec says what to do
+// and an Outcome what came of it. Both are plain data, and work passes between
+// them as commits, so a step can be run again after a crash, or elsewhere.
+package step
+
+import (
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine/internal/agent"
+)
+
+// Spec asks for one step. Exactly one of its pointers is set.
+type Spec struct {
+	ID    int            // unique within one start of a run
+	Name  string         // unique within the run, for steps that keep logs or work: "t1/3-fixer"
+	Facts builtins.Facts // what is known already; the outcome adds to it
+
+	Lease    *Lease
+	Dispatch *Dispatch
+	Change   *Change
+	Merge    *Merge
+	Gate     *Gate
+	Repair   *Repair
+	Land     *Land
+	Rescue   *Rescue
+}
+
+// Outcome is what a step observed. It holds no judgement: rules make those.
+type Outcome struct {
+	// Facts.Step names what ended. It is not the step asked for when the
+	// worktree could not be provisioned, or runplan itself failed.
+	Facts    builtins.Facts
+	Failed   bool
+	Duration time.Duration
+	Log      string // the file with the whole output
+	Notes    []Note
+
+	Commit  string       // Dispatch, Repair: the work afterwards. It is From if nothing changed
+	Merged  Merged       // Merge
+	Gates   []GateResult // Gate: those that ran or had passed, in order
+	Rescued string       // Rescue: the branch
+}
+
+// Note is something that a person should read in the report.
+type Note struct {
+	Topic   string
+	Message string
+}
+
+// Lease looks at the machine before an agent is paid for.
+type Lease struct{}
+
+// Dispatch runs an agent on a commit. Asked again under the same name, it
+// returns what the agent already did.
+type Dispatch struct {
+	From    string
+	Launch  agent.Launch
+	Prompt  string
+	Attempt int
+	// Bare leaves the worktree unprovisioned, for an agent sent to mend that.
+	Bare bool
+}
+
+// Change describes a task's work, Base..Work, and its last edit, From..Work.
+type Change struct {
+	Base, From, Work string
+	Also             []string  // files that are in scope besides its own: those of carried tasks
+	Conflict         *Conflict // the conflict that the edit was to resolve
+}
+
+// Merge applies picks, in order, onto a commit. It needs no worktree.
+type Merge struct {
+	Onto  string
+	Picks []Pick
+	// DropEmpty leaves out a pick that changes nothing.
+	DropEmpty bool
+}
+
+// Pick is one task's work, Base..Commit, and the message that it lands with.
+type Pick struct {
+	Task    string `json:"task"`
+	Base    string `json:"base"`
+	Commit  string `json:"commit"`
+	Message string `json:"message,omitempty"`
+}
+
+// Merged is a line of commits, one for each pick. After a conflict, the last
+// holds the markers.
+type Merged struct {
+	Picks    []Pick
+	Commit   string
+	Tree     string
+	Conflict *Conflict
+}
+
+// Conflict says where a merge could not decide.
+type Conflict struct {
+	Commit  string   `json:"commit"` // the commit with the markers
+	Files   []string `json:"files"`
+	Markers []string `json:"markers"`
+}
+
+// Gate runs gates on a clean checkout of a commit, until one fails.
+type Gate struct {
+	Commit string
+	Gates  []GateCommand
+	// Detect adds the gates that the commit's own toolchains offer.
+	Detect bool
+	// Passed lists the commands that have already passed on this tree.
+	Passed []string
+	// Excused lists the acceptance commands, or the base's gates, that the
+	// policy has let by though red.
+	Excused []string
+}
+
+// GateCommand is one gate.
+type GateCommand struct {
+	Name    string        `json:"name"`
+	Run     string        `json:"run"`
+	Kind    string        `json:"kind"`
+	Timeout time.Duration `json:"-"`
+	// Detected gates come from a toolchain, and stay once a tree has had them.
+	Detected bool `json:"detected,omitempty"`
+}
+
+// GateResult is how one gate ended.
+type GateResult struct {
+	GateCommand
+	Passed   bool
+	Skipped  bool
+	Duration time.Duration
+}
+
+// Repair runs a repair block on a commit.
+type Repair struct {
+	From string
+	Use  string
+}
+
+// Land moves the integration branch.
+type Land struct {
+	From, To string
+}
+
+// Rescue puts a commit on a rescue branch.
+type Rescue struct {
+	Commit string
+	Branch string
+}

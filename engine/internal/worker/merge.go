@@ -1,0 +1,68 @@
+package worker
+
+import (
+	"context"
+	"slices"
+
+	"runplan/builtins"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/step"
+)
+
+// merge squashes each pick onto the one before. It needs no worktree.
+func (w *Worker) merge(ctx context.Context, spec step.Spec) (step.Outcome, error) {
+	m, o := spec.Merge, begin(spec, builtins.StepMerge)
+	merged := step.Merged{Commit: m.Onto}
+	var err error
+	if merged.Tree, err = w.tree(ctx, m.Onto); err != nil {
+		return o, err
+	}
+	var conflict step.Conflict
+	sofar := m.Onto // all picks so far, markers included
+	for i, pick := range m.Picks {
+		picked, err := w.pick(ctx, pick, sofar)
+		if err != nil {
+			return o, err
+		}
+		if m.DropEmpty && picked.Tree == merged.Tree {
+			continue
+		}
+		conflict.Files, conflict.Markers = append(conflict.Files, picked.Conflicts...), append(conflict.Markers, picked.Markers...)
+		// Only the last commit will be resolved, so those before it must hold
+		// no markers: from a conflict on, their changes move into the last.
+		deferred := len(conflict.Files) > 0 && i < len(m.Picks)-1
+		if !deferred {
+			merged.Tree = picked.Tree
+		}
+		pick.Base = merged.Commit
+		if pick.Commit, err = w.commit(ctx, merged.Tree, pick.Base, pick.Message); err != nil {
+			return o, err
+		}
+		merged.Picks, merged.Commit, sofar = append(merged.Picks, pick), pick.Commit, pick.Commit
+		if deferred {
+			if sofar, err = w.commit(ctx, picked.Tree, pick.Base, pick.Message); err != nil {
+				return o, err
+			}
+		}
+	}
+	if len(conflict.Files) > 0 {
+		slices.Sort(conflict.Files)
+		conflict.Commit, conflict.Files = merged.Commit, slices.Compact(conflict.Files)
+		merged.Conflict, o.Failed = &conflict, true
+		o.Facts.Exit, o.Facts.Conflict.Files = 1, conflict.Files
+	}
+	o.Merged = merged
+	return o, nil
+}
+
+func (w *Worker) pick(ctx context.Context, pick step.Pick, onto string) (picked git.Picked, err error) {
+	switch pick.Base {
+	case pick.Commit:
+		picked.Tree, err = w.tree(ctx, onto)
+	case onto:
+		picked.Tree, err = w.tree(ctx, pick.Commit)
+	default:
+		picked, err = w.Repo.Pick(ctx, pick.Base, pick.Commit, onto)
+	}
+	return picked, err
+}

@@ -1,0 +1,103 @@
+// Package worker carries out steps on this machine. It observes, and leaves
+// every judgement to the policy.
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"runplan/builtins"
+	"runplan/builtins/logtext"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/slot"
+	"runplan/engine/internal/step"
+	"runplan/rules"
+)
+
+// Worker does the steps of one run. It is safe for concurrent use.
+type Worker struct {
+	Repo      *git.Repo
+	Run       layout.Run
+	Policy    *rules.Policy
+	Slots     *slot.Pool
+	SlotsDir  string
+	State     string // the run's state folder
+	Runconfig []byte
+	Env       []string          // what every command inherits
+	Status    func(line string) // for steps that are slow
+
+	checkout checkoutWatch
+	unsaved  sync.Map // step name -> *unsavedWork
+	trees    sync.Map // commit -> tree
+}
+
+// Do carries out a step. Whatever goes wrong in it, even a panic, is an outcome.
+func (w *Worker) Do(ctx context.Context, spec step.Spec) step.Outcome {
+	outcome, err := w.try(ctx, spec)
+	if err != nil {
+		outcome = step.Outcome{Facts: spec.Facts, Failed: true, Notes: outcome.Notes}
+		outcome.Facts.Step, outcome.Facts.Error = builtins.StepInternal, logtext.NewMasker(w.Env).Mask(logtext.Clean(err.Error()))
+	}
+	if outcome.Failed {
+		outcome.Facts.Host = w.Host()
+	}
+	return outcome
+}
+
+func (w *Worker) try(ctx context.Context, spec step.Spec) (outcome step.Outcome, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("runplan panicked in this step: %v", cause)
+		}
+	}()
+	switch {
+	case spec.Lease != nil:
+		return w.lease(spec), nil
+	case spec.Dispatch != nil:
+		return w.dispatch(ctx, spec)
+	case spec.Change != nil:
+		return w.change(ctx, spec)
+	case spec.Merge != nil:
+		return w.merge(ctx, spec)
+	case spec.Gate != nil:
+		return w.gate(ctx, spec)
+	case spec.Repair != nil:
+		return w.repair(ctx, spec)
+	case spec.Land != nil:
+		return w.land(ctx, spec)
+	case spec.Rescue != nil:
+		return w.rescue(ctx, spec)
+	}
+	return outcome, errors.New("the step asks for nothing that this worker can do")
+}
+
+// begin starts a step's outcome from what its spec already knew.
+func begin(spec step.Spec, name string) step.Outcome {
+	o := step.Outcome{Facts: spec.Facts}
+	o.Facts.Step, o.Facts.Exit, o.Facts.Output, o.Facts.Error = name, 0, "", ""
+	o.Facts.TimedOut, o.Facts.Stalled = false, false
+	return o
+}
+
+func (w *Worker) tree(ctx context.Context, commit string) (string, error) {
+	if tree, known := w.trees.Load(commit); known {
+		return tree.(string), nil
+	}
+	tree, err := w.Repo.Tree(ctx, commit)
+	if err == nil {
+		w.trees.Store(commit, tree)
+	}
+	return tree, err
+}
+
+// commit makes a commit, and remembers its tree.
+func (w *Worker) commit(ctx context.Context, tree, parent, message string) (string, error) {
+	commit, err := w.Repo.Commit(ctx, tree, parent, message)
+	if err == nil {
+		w.trees.Store(commit, tree)
+	}
+	return commit, err
+}

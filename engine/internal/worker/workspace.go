@@ -1,0 +1,109 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/process"
+	"runplan/engine/internal/slot"
+	"runplan/engine/internal/step"
+)
+
+// workspace is a slot for the length of one step, with a port, a temp folder
+// and a folder for logs of its own.
+type workspace struct {
+	*slot.Slot
+	commit   string
+	env      []string
+	logs     string
+	freePort func()
+	slow     func(what string) func(time.Duration)
+}
+
+// enter checks a commit out. With keep, whatever is written there will be
+// saved under the step's ref, even if runplan dies.
+func (w *Worker) enter(ctx context.Context, spec step.Spec, commit string, keep bool) (*workspace, error) {
+	logs := w.logs(spec.Name)
+	if err := os.MkdirAll(logs, 0o755); err != nil {
+		return nil, err
+	}
+	port, freePort, err := process.LeasePort()
+	if err != nil {
+		return nil, err
+	}
+	keepRef := ""
+	if keep {
+		keepRef = w.Run.Attempts() + spec.Name
+	}
+	leased, err := w.Slots.Acquire(ctx, commit, keepRef)
+	if err != nil {
+		freePort()
+		return nil, err
+	}
+	env := append(slices.Clip(w.Env), "RUNPLAN_PORT="+strconv.Itoa(port), "TMPDIR="+leased.Temp)
+	slow := func(what string) func(time.Duration) {
+		return func(elapsed time.Duration) {
+			w.Status(fmt.Sprintf("%s: %s is still running after %s", cmp.Or(spec.Facts.Task.ID, "run"), what, elapsed.Round(time.Second)))
+		}
+	}
+	return &workspace{Slot: leased, commit: commit, env: env, logs: logs, freePort: freePort, slow: slow}, nil
+}
+
+func (ws *workspace) leave() {
+	ws.freePort()
+	ws.Release()
+}
+
+func (w *Worker) logs(stepName string) string {
+	return filepath.Join(layout.Logs(w.State), filepath.FromSlash(stepName))
+}
+
+// shell runs a command of the user's or the policy's, and reports it in o.
+func (ws *workspace) shell(ctx context.Context, o *step.Outcome, command, log string, timeout time.Duration) error {
+	o.Log = filepath.Join(ws.logs, log+".log")
+	result, err := process.Run(ctx, process.Command{
+		Argv: process.Shell(command), Dir: ws.Dir, Env: ws.env, Log: o.Log,
+		Timeout: cmp.Or(timeout, builtins.ShortestGateTimeout), Slow: ws.slow("`" + command + "`"),
+	})
+	observe(o, result)
+	o.Failed = result.Exit != 0
+	return err
+}
+
+func observe(o *step.Outcome, result process.Result) {
+	f := &o.Facts
+	f.Exit, f.Output, f.TimedOut, f.Stalled, o.Duration = result.Exit, result.Output, result.TimedOut, result.Stalled, result.Duration
+}
+
+// snapshot commits what a workspace holds. It returns the commit that the
+// workspace began with if nothing has changed. Work is saved even when the
+// step is cancelled.
+func (w *Worker) snapshot(ctx context.Context, ws *workspace, name string) (string, error) {
+	ctx = context.WithoutCancel(ctx)
+	commit, tree, err := ws.Snapshot(ctx, ws.commit, "runplan: "+name)
+	if err != nil {
+		return "", err
+	}
+	w.trees.Store(commit, tree)
+	return w.ifChanged(ctx, ws.commit, commit)
+}
+
+func (w *Worker) ifChanged(ctx context.Context, from, commit string) (string, error) {
+	before, err := w.tree(ctx, from)
+	if err != nil {
+		return "", err
+	}
+	after, err := w.tree(ctx, commit)
+	if before == after {
+		return from, err
+	}
+	return commit, err
+}

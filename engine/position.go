@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine/fault"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/journal"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/step"
+)
+
+// position is where a run stands as it starts.
+type position struct {
+	history   *history
+	tip       string
+	hasBase   bool // the base is pinned by its ref
+	hasBranch bool
+	detected  []step.GateCommand
+}
+
+func (p position) isFirst() bool { return !p.hasBase && !p.hasBranch && len(p.history.tasks) == 0 }
+
+// locate finds the run's base and tip, and reads its journal. It writes nothing.
+func (r *runner) locate(ctx context.Context) (position, error) {
+	records, err := journal.Read(layout.Journal(r.state))
+	if err != nil {
+		return position{}, journalFault(err)
+	}
+	p := position{history: readHistory(records)}
+	earlier := p.history.start
+
+	pinned, _ := r.repo.Resolve(ctx, r.name.BaseRef())
+	p.tip, _ = r.repo.Resolve(ctx, layout.Heads+r.name.Branch())
+	p.hasBase, p.hasBranch = pinned != "", p.tip != ""
+	if p.isFirst() {
+		earlier = record.Start{}
+	}
+	if earlier.Plan != "" && earlier.Plan != r.planPath() {
+		return p, fault.Refused(builtins.ClassUsage, fmt.Errorf(
+			"the run %q belongs to the plan %s, not %s. Give this one a name of its own with --name.", r.name, earlier.Plan, r.planPath()))
+	}
+	if pinned == "" && earlier.BaseSha != "" {
+		pinned, _ = r.repo.Resolve(ctx, earlier.BaseSha)
+	}
+	if r.baseRef = cmp.Or(earlier.BaseRef, r.options.Base); r.baseRef == "" || r.baseRef == "HEAD" {
+		r.baseRef, _ = r.repo.HeadRef(ctx)
+	}
+	if r.base = pinned; pinned == "" {
+		if r.base, err = r.newBase(ctx); err != nil {
+			return p, err
+		}
+	}
+	p.tip = cmp.Or(p.tip, r.base)
+	if len(r.options.Gates) == 0 {
+		r.options.Gates = earlier.Gates
+	}
+	r.chooseGates()
+	return p, nil
+}
+
+func (r *runner) newBase(ctx context.Context) (string, error) {
+	base, err := r.repo.Resolve(ctx, cmp.Or(r.options.Base, "HEAD"))
+	switch {
+	case !errors.Is(err, git.ErrNoSuchRevision):
+		return base, err
+	case r.options.Base != "":
+		return "", fault.Invalid(builtins.ClassUsage, fmt.Errorf("--base %s names no commit. Give a branch, a tag or a commit id.", r.options.Base))
+	}
+	return "", fault.Fatal(builtins.ClassNotAGitRepo, fmt.Errorf(
+		"the repository at %s has no commit yet, and a run starts from one. Make it with `git commit --allow-empty -m start`.", r.repo.Root))
+}
+
+// claimRefs pins the base and makes the branch, where they are missing.
+func (r *runner) claimRefs(ctx context.Context, start position) ([]journal.Record, error) {
+	var records []journal.Record
+	add := func(kind, message string) {
+		records = append(records, record.New(time.Now(), kind, "", "", record.Note{Message: message}))
+	}
+	branch := layout.Heads + r.name.Branch()
+	locks, err := r.repo.ClearLocks(r.name.Refs(), branch)
+	for _, path := range locks {
+		add(record.ReconcileLock, "removed a stale lock on "+path)
+	}
+	if start.history.start.Run == "" && start.hasBase {
+		add(record.ReconcileRebuilt, "the journal was missing, and is rebuilt from git")
+	}
+	if err == nil && !start.hasBranch {
+		err = r.repo.SwapRef(ctx, branch, "", start.tip, "runplan: start")
+	}
+	if err == nil && !start.hasBase {
+		err = r.repo.SetRef(ctx, r.name.BaseRef(), r.base, "runplan: start")
+	}
+	if err != nil {
+		return nil, fault.Refused(builtins.ClassUsage, fmt.Errorf(
+			"the branch %s cannot be made: %w. If a branch of yours is in the way, rename it.", r.name.Branch(), err))
+	}
+	return records, nil
+}

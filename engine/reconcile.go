@@ -1,0 +1,228 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"runplan/builtins"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/step"
+)
+
+// reality is what git and the state folder hold at a start. Where it differs
+// from the journal, it is right.
+type reality struct {
+	onBranch []git.Logged    // the commits since the base
+	exists   map[string]bool // of the commits that checkpoints name
+	finished map[string]bool // dispatches whose agent ended, by step name
+	loose    []salvage       // attempts that the journal does not account for
+	serials  map[string]int  // the highest in use, by task
+}
+
+// salvage is work that no task will go on from, and so needs a rescue branch.
+type salvage struct {
+	task, step, commit string
+}
+
+// reconcile brings a new machine to where earlier starts left the run. It
+// returns the work that must be rescued before its records are written.
+func (m *machine) reconcile(h *history, found reality) []salvage {
+	m.costUSD = h.costUSD
+	for _, gated := range h.gated {
+		m.gates.onBranch(gated, nil)
+	}
+	for _, t := range m.tasks {
+		if t.blockers == 0 {
+			m.ready = append(m.ready, t)
+		}
+		if p := h.tasks[t.ID]; p != nil && p.state != "" && !slices.Contains(record.States, p.state) {
+			m.reconciled(t.ID, record.ReconcileUnknown, builtins.ClassJournalStateUnknown,
+				fmt.Sprintf("the journal has it in the unknown state %q; git decides instead", p.state))
+		}
+	}
+	m.reconcileTip(h, found)
+	dropped := m.reconcileLanded(h, found)
+	dropped = append(dropped, m.reconcileUnlanded(h, found)...)
+	m.linkCarriers()
+	m.ready = slices.DeleteFunc(m.ready, func(t *task) bool { return t.status != unstarted })
+
+	for _, loose := range found.loose {
+		t := m.byID[loose.task]
+		if t != nil && (t.status == landed || t.status == active && t.Stage == stageDispatch && t.call().Step == loose.step) {
+			continue
+		}
+		if t != nil {
+			t.Interrupted = loose.commit
+		}
+		dropped = append(dropped, loose)
+	}
+	for _, t := range m.tasks {
+		t.Serial = max(t.Serial, found.serials[t.ID])
+	}
+	m.planChores()
+	return dropped
+}
+
+func (m *machine) reconciled(id, kind, topic, message string) {
+	m.out.Records = append(m.out.Records, record.New(m.now, kind, id, "", record.Note{Task: id, Topic: topic, Message: message}))
+}
+
+func (m *machine) reconcileTip(h *history, found reality) {
+	if n := len(found.onBranch); n > 0 && h.tip != m.tip && found.onBranch[n-1].Trailers[layout.TrailerRun] == "" {
+		m.reconciled("", record.ReconcileTip, "", fmt.Sprintf("commit %s on the branch is not the runner's; it is kept, and is the new baseline", record.Short(m.tip)))
+	}
+}
+
+// reconcileLanded lets the branch's trailers say what has landed. It returns
+// the unfinished work of tasks that have left the plan.
+func (m *machine) reconcileLanded(h *history, found reality) (dropped []salvage) {
+	commits, byID := m.landedCommits(found.onBranch)
+	for _, t := range m.tasks {
+		p, commit := h.tasks[t.ID], commits[t]
+		claimed := p != nil && p.status == landed
+		switch {
+		case commit != "" && claimed:
+			t.Summary = p.summary
+		case commit != "":
+			saved, _ := p.progress()
+			t.Summary = saved.Summary
+			m.reconciled(t.ID, record.ReconcileLanded, "", "it is on the branch as "+record.Short(commit)+", so it has landed")
+			m.record(t, record.TaskLanded, record.StateCommitted, record.Landed{Gated: record.Gated{Commit: commit}, Summary: t.Summary})
+		case claimed:
+			m.reconciled(t.ID, record.ReconcileRerun, "", "the journal has it committed, but the branch does not; it runs again")
+			delete(h.tasks, t.ID)
+		}
+		if commit != "" {
+			m.end(t, landed)
+		}
+	}
+	for _, id := range h.order {
+		p := h.tasks[id]
+		if p == nil || m.byID[id] != nil {
+			continue
+		}
+		if saved, ok := p.progress(); p.status == landed && !byID[trailerValue(id)] {
+			m.reconciled(id, record.ReconcileRerun, "", "the journal has it committed, but the branch does not")
+		} else if ok && p.status != quarantined {
+			dropped = appendUnlanded(dropped, id, saved, found)
+			m.reconciled(id, record.ReconcileRerun, "", "it was under way, and is no longer among the tasks to run")
+		}
+	}
+	return dropped
+}
+
+// landedCommits matches tasks with the commits that name them, and lists every
+// id that is named. Where an id is only a position, which an edit of the plan
+// shifts, the title decides.
+func (m *machine) landedCommits(onBranch []git.Logged) (map[*task]string, map[string]bool) {
+	type key struct{ id, title string }
+	exact, byTitle, ids := map[key]string{}, map[string][]string{}, map[string]bool{}
+	for _, c := range onBranch {
+		id, title := c.Trailers[layout.TrailerTask], c.Trailers[layout.TrailerTitle]
+		if id == "" || c.Trailers[layout.TrailerRun] != trailerValue(string(m.name)) {
+			continue
+		}
+		ids[id], exact[key{id, ""}], exact[key{id, title}] = true, c.Commit, c.Commit
+		byTitle[title] = append(byTitle[title], c.Commit)
+	}
+	commits, taken := map[*task]string{}, map[string]bool{}
+	for _, t := range m.tasks {
+		wanted := key{id: trailerValue(t.ID)}
+		if t.Positional {
+			wanted.title = digest(t.Title)
+		}
+		commits[t] = exact[wanted]
+		taken[commits[t]] = true
+	}
+	for _, t := range m.tasks {
+		for _, commit := range byTitle[digest(t.Title)] {
+			if t.Positional && commits[t] == "" && !taken[commit] {
+				commits[t], taken[commit] = commit, true
+			}
+		}
+	}
+	return commits, ids
+}
+
+// reconcileUnlanded resumes what can be resumed, and starts the rest afresh.
+func (m *machine) reconcileUnlanded(h *history, found reality) (dropped []salvage) {
+	var begun []*task
+	usable := map[*task]bool{}
+	for _, t := range m.tasks {
+		if p := h.tasks[t.ID]; t.status != landed && p != nil && (p.status != unstarted || p.checkpoint != nil) {
+			t.progress, usable[t] = p.progress()
+			begun = append(begun, t)
+		}
+	}
+	// A task can be resumed only after those that it carries.
+	slices.SortStableFunc(begun, func(a, b *task) int { return len(a.Carried) - len(b.Carried) })
+	for _, t := range begun {
+		p := h.tasks[t.ID]
+		why := m.whyNotResume(t, usable[t], found)
+		switch {
+		case p.status == quarantined && (p.released || t.Positional && why != ""):
+			m.out.Records = append(m.out.Records, record.New(m.now, record.TaskAfresh, t.ID, "", nil))
+			t.progress = progress{}
+		case p.status == quarantined:
+			t.Why = cmp.Or(t.Why, &record.Stopped{})
+			m.end(t, quarantined)
+		case why != "":
+			dropped = appendUnlanded(dropped, t.ID, t.progress, found)
+			m.reconciled(t.ID, record.ReconcileRerun, "", why+"; it starts afresh")
+			t.progress = progress{}
+		case p.status == carried && t.Why != nil:
+			m.end(t, carried)
+		default:
+			m.resume(t, found)
+		}
+	}
+	return dropped
+}
+
+func appendUnlanded(dropped []salvage, id string, saved progress, found reality) []salvage {
+	for _, commit := range []string{saved.unlanded(), saved.Latest} {
+		if found.exists[commit] {
+			return append(dropped, salvage{task: id, commit: commit})
+		}
+	}
+	return dropped
+}
+
+func (m *machine) whyNotResume(t *task, usable bool, found reality) string {
+	carries := func(other *task) bool {
+		return slices.ContainsFunc(t.Carried, func(pick step.Pick) bool { return pick.Task == other.ID })
+	}
+	switch {
+	case !usable:
+		return "it was under way, but the journal does not say how far"
+	case t.Digest != t.textDigest():
+		return "its text in the plan has changed"
+	case slices.ContainsFunc(t.commits(), func(commit string) bool { return !found.exists[commit] }):
+		return "git no longer has the commits that it was working on"
+	case slices.ContainsFunc(t.needs, func(need *task) bool { return need.status != landed && !carries(need) }):
+		return "a task that it needs is not on the branch"
+	case slices.ContainsFunc(t.Carried, func(pick step.Pick) bool { return m.byID[pick.Task] == nil || m.byID[pick.Task].status != carried }):
+		return "the work that it carried is gone"
+	}
+	return ""
+}
+
+func (m *machine) resume(t *task, found reality) {
+	how := "it goes on at step " + string(t.Stage)
+	if t.Stage == stageDispatch {
+		if c := t.call(); found.finished[c.Step] {
+			how = "its " + c.Role + " had finished, and is not paid for again"
+		} else {
+			how = "its " + c.Role + " was cut short; the attempt does not count"
+			t.Stage, c.Tries = stageLease, c.Tries-1
+		}
+	}
+	for _, f := range t.Failures {
+		f.facts.Settings = m.facts.Settings
+	}
+	m.reconciled(t.ID, record.ReconcileResumed, "", how)
+	m.activate(t, t.Stage)
+}

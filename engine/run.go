@@ -1,0 +1,242 @@
+// Package engine runs a plan. It does the git, provisioning and dispatch that
+// the policy picks, and decides nothing about a failure itself.
+//
+// [Run] is the imperative shell. Inside it, a pure state machine (machine.go)
+// turns the outcomes of steps into journal records and further steps, which a
+// worker carries out.
+package engine
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine/fault"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/journal"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/slot"
+	"runplan/engine/internal/worker"
+	"runplan/engine/plan"
+)
+
+// Options says what to run, and what it is allowed.
+type Options struct {
+	Plan        string // its path
+	PlanOptions plan.Options
+	Dir         string   // in the repository; default: the current folder
+	Policies    []string // files and folders, each layered over the last
+	Agent       string   // an agent block or a wrapper, for every seat
+	Gates       []string // replace the policy's
+	Jobs        int      // 0: the policy's
+	Name        string   // default: the plan's
+	Base        string   // default: HEAD
+	Only        string   // run only this task, and what it needs
+
+	DryRun            bool
+	Offline           bool
+	AllowRedBase      bool
+	AllowUnverified   bool
+	ApproveFullAccess bool
+	Push              bool
+	BudgetUSD         float64
+
+	// Progress receives a line for each event, from any goroutine.
+	Progress func(line string)
+}
+
+// Summary is a run's report. Its JSON is what `runplan --json` prints.
+type Summary = record.Summary
+
+// Result is how a start of a run ended.
+type Result struct {
+	*Summary
+	// Schedule is set by a dry run: the rounds in which the tasks could start.
+	Schedule    [][]string `json:"schedule,omitempty"`
+	State       string     `json:"state,omitempty"` // the folder with the journal and logs
+	Interrupted bool       `json:"interrupted,omitempty"`
+}
+
+// runner is the imperative shell around the machine, for one start of a run.
+type runner struct {
+	setup
+	options Options
+	repo    *git.Repo
+	state   string
+	slots   *slot.Pool
+	worker  *worker.Worker
+
+	base, baseRef string
+	journal       *journal.Writer
+	ledger        record.Ledger
+	warnings      []record.Note // from before the journal was open
+	journalDown   bool
+}
+
+// Run starts the run of a plan, or resumes it. It returns an error, always a
+// [fault.Error], only if no task was started. Cancelling ctx saves the work
+// and returns promptly.
+func Run(ctx context.Context, o Options) (*Result, error) {
+	r, err := prepare(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	defer r.repo.Close()
+	start, err := r.locate(ctx)
+	if err == nil {
+		err = r.preflight(ctx, &start)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if o.DryRun {
+		return r.rehearse(ctx, start)
+	}
+
+	release, err := lock(r.state)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	// Another start may have come and gone since the look without the lock.
+	detected := start.detected
+	if start, err = r.locate(ctx); err != nil {
+		return nil, err
+	}
+	start.detected = detected
+	return r.run(ctx, start)
+}
+
+func lock(state string) (release func(), err error) {
+	if err = os.MkdirAll(state, 0o755); err == nil {
+		release, err = journal.Lock(state)
+	}
+	if _, taken := errors.AsType[*journal.ActiveError](err); taken {
+		return nil, fault.Refused(builtins.ClassRunActive, err)
+	}
+	return release, err
+}
+
+func (r *runner) run(ctx context.Context, start position) (*Result, error) {
+	if err := r.openState(ctx, start); err != nil {
+		return nil, err
+	}
+	defer r.closeState()
+
+	m, err := r.recover(ctx, start)
+	if err != nil {
+		return nil, err
+	}
+	refusal, interrupted := r.drive(ctx, m)
+	ctx = context.WithoutCancel(ctx)
+	switch {
+	case refusal != nil:
+		return nil, r.refuse(ctx, start, *refusal)
+	case interrupted:
+		return r.interrupt(ctx, m), nil
+	}
+	return r.conclude(ctx, m), nil
+}
+
+// recover opens this start in the journal, and reconciles the journal with git.
+func (r *runner) recover(ctx context.Context, start position) (*machine, error) {
+	m := r.newMachine(start)
+	r.append(r.startRecord(m, start))
+
+	repairs, err := r.claimRefs(ctx, start)
+	if err != nil {
+		return nil, err
+	}
+	repairs = append(repairs, r.sweep(ctx)...)
+	found, err := r.survey(ctx, start.history, start.tip)
+	if err != nil {
+		return nil, err
+	}
+	rescues := r.rescue(ctx, m.reconcile(start.history, found))
+	repairs = slices.Concat(repairs, rescues, m.flush().Records)
+	if !slices.ContainsFunc(repairs, func(r journal.Record) bool { return strings.HasPrefix(r.Kind, "reconcile.") }) {
+		repairs = append(repairs, record.New(time.Now(), record.ReconcileClean, "", "", nil))
+	}
+	for _, note := range r.warnings {
+		repairs = append(repairs, record.New(time.Now(), record.Noted, "", "", note))
+	}
+	r.append(repairs...)
+	return m, nil
+}
+
+func (r *runner) newMachine(start position) *machine {
+	m := newMachine(r.setup, start.tip, wallClock())
+	for _, gate := range start.detected {
+		m.gates.keep(gate)
+	}
+	return m
+}
+
+func (r *runner) startRecord(m *machine, start position) journal.Record {
+	detail := record.Start{
+		Run: string(r.name), Plan: r.planPath(), Branch: r.name.Branch(), BaseSha: r.base, BaseRef: r.baseRef,
+		Tip: start.tip, Gates: r.options.Gates, Policy: r.policy.Digest(), Tasks: []record.Task{},
+	}
+	for _, t := range m.tasks {
+		detail.Tasks = append(detail.Tasks, record.Task{ID: t.ID, Title: t.Title})
+	}
+	opening := record.New(time.Now(), record.RunStart, "", "", detail)
+	opening.BaseSha = r.base
+	return opening
+}
+
+// append writes records, and tells the person watching. A journal that cannot
+// be written does not stop the run: git is the truth, and the backlog is kept.
+func (r *runner) append(records ...journal.Record) {
+	if len(records) == 0 {
+		return
+	}
+	err := r.journal.Append(records...)
+	for _, written := range records {
+		r.ledger.Add(written)
+		if line := record.Line(written); line != "" {
+			r.options.Progress(line)
+		}
+	}
+	wasDown := r.journalDown
+	if r.journalDown = err != nil; r.journalDown && !wasDown {
+		r.note(record.Note{Topic: builtins.ClassJournalAppendFailed, Message: "The run goes on, and writes the backlog when it can: " + err.Error()})
+	}
+}
+
+func (r *runner) note(note record.Note) {
+	r.append(record.New(time.Now(), record.Noted, note.Task, "", note))
+}
+
+// openState opens the journal and the worktree pool, and writes the runconfig.
+func (r *runner) openState(ctx context.Context, start position) error {
+	writer, earlier, err := journal.Open(layout.Journal(r.state))
+	if err != nil {
+		return journalFault(err)
+	}
+	r.journal = writer
+	for _, written := range earlier {
+		r.ledger.Add(written)
+	}
+	r.worker.State, r.worker.Runconfig = r.state, r.runconfig(start)
+	r.worker.WatchCheckout(ctx)
+	return r.worker.WriteRunconfig()
+}
+
+func (r *runner) closeState() {
+	if err := errors.Join(r.slots.Close(), r.journal.Close()); err != nil {
+		r.options.Progress("run: " + err.Error())
+	}
+}
+
+func journalFault(err error) error {
+	if _, corrupt := errors.AsType[*journal.CorruptError](err); corrupt {
+		return fault.Fatal(builtins.ClassJournalCorrupt, err)
+	}
+	return err
+}

@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"runplan/builtins"
+	"runplan/engine/internal/record"
+	"runplan/engine/plan"
+)
+
+// schedule starts every task that may start: as soon as its own predecessors
+// have ended, with no barrier between waves.
+func (m *machine) schedule() {
+	if m.advanceOpening() || m.facts.Run.DryRun {
+		return
+	}
+	for i := 0; i < len(m.ready); {
+		t := m.ready[i]
+		if why := m.whySkip(t); why != "" {
+			m.ready = slices.Delete(m.ready, i, i+1)
+			m.skip(t, why)
+			continue
+		}
+		if !m.roomToStart() {
+			return
+		}
+		bundles, free := m.bundlesFor(t)
+		if !free || m.sharesFile(t) || m.availableAgent(t, implementerCall(t)) == "" {
+			i++
+			continue
+		}
+		m.ready = slices.Delete(m.ready, i, i+1)
+		m.begin(t, bundles)
+	}
+}
+
+// roomToStart also keeps agents from running far ahead of the gates: work that
+// waits long to land is work on a stale tip.
+func (m *machine) roomToStart() bool {
+	settings := m.facts.Settings
+	return m.free(agentJobs) && len(m.queue) < settings.Jobs+settings.GateJobs &&
+		m.holds[onQueue] == nil && m.holds[onStarts] == nil
+}
+
+func (m *machine) whySkip(t *task) string {
+	for _, need := range t.needs {
+		if need.status == quarantined || need.status == skipped {
+			return fmt.Sprintf("It needs %s, which did not land.", need.ID)
+		}
+	}
+	if t.blockers == 0 && t.streakBefore() >= m.facts.Settings.MaxUnlanded {
+		return fmt.Sprintf("It comes after %s in a row that did not land.", record.Count(m.facts.Settings.MaxUnlanded, "task"))
+	}
+	return ""
+}
+
+func (m *machine) sharesFile(t *task) bool {
+	return slices.ContainsFunc(m.active, func(other *task) bool { return plan.Overlap(t.Files, other.Files) })
+}
+
+func implementerCall(t *task) *call {
+	c := &call{Role: builtins.RoleImplementer, Tier: t.Tier, Prompt: builtins.RoleImplementer}
+	if c.Tier == "" {
+		c.Tier = builtins.TierStandard
+	}
+	return c
+}
+
+func (m *machine) begin(t *task, bundles []*task) {
+	t.Digest, t.work = t.textDigest(), work{Base: m.tip, Work: m.tip}
+	t.Calls = []call{*implementerCall(t)}
+	m.activate(t, stageLease)
+	if len(bundles) > 0 {
+		m.takeOn(t, bundles)
+	}
+	m.advanceTask(t)
+}
+
+func (m *machine) activate(t *task, next stage) {
+	t.status = active
+	m.active = append(m.active, t)
+	m.send(t, next)
+}
+
+// end takes a task out of play, and readies those that waited only for it.
+func (m *machine) end(t *task, how status) {
+	first := t.status == unstarted || t.status == active
+	t.status, m.moved, m.lastProgress = how, true, m.now
+	m.active, m.carried = without(m.active, t), without(m.carried, t)
+	if how == carried {
+		m.carried = append(m.carried, t)
+	}
+	m.liftHoldsOf(t)
+	if !first || how == pending {
+		return
+	}
+	for _, next := range t.unblocks {
+		if next.blockers--; next.blockers == 0 && next.status == unstarted {
+			at, _ := slices.BinarySearchFunc(m.ready, next, byOrder)
+			m.ready = slices.Insert(m.ready, at, next)
+		}
+	}
+}

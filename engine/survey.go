@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/journal"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/step"
+)
+
+// sweep saves what a dead run left in its worktrees, and then removes them.
+func (r *runner) sweep(ctx context.Context) []journal.Record {
+	var records []journal.Record
+	add := func(kind, message string) {
+		records = append(records, record.New(time.Now(), kind, "", "", record.Note{Topic: builtins.ClassOrphanWorktree, Message: message}))
+	}
+	swept, err := r.slots.Sweep(ctx)
+	for _, slot := range swept {
+		if slot.Commit == "" {
+			add(record.ReconcileSwept, "removed the worktree "+slot.Dir+", which held nothing new")
+		} else {
+			add(record.ReconcileSwept, fmt.Sprintf("saved the worktree %s as %s, and removed it", slot.Dir, record.Short(slot.Commit)))
+		}
+	}
+	if err != nil {
+		add(record.Noted, "A worktree was left in place, since it could not be saved: "+err.Error())
+	}
+	return records
+}
+
+// survey gathers what git and the state folder say of the run.
+func (r *runner) survey(ctx context.Context, h *history, tip string) (reality, error) {
+	found := reality{exists: map[string]bool{}, finished: map[string]bool{}, serials: map[string]int{}}
+	var err error
+	if tip != r.base {
+		if found.onBranch, err = r.repo.Log(ctx, r.base, tip); err != nil {
+			return found, err
+		}
+	}
+	for _, p := range h.tasks {
+		saved, _ := p.progress()
+		for _, commit := range append(saved.commits(), saved.Latest) {
+			if _, asked := found.exists[commit]; !asked && commit != "" {
+				_, missing := r.repo.Resolve(ctx, commit)
+				found.exists[commit] = missing == nil
+			}
+		}
+	}
+	return found, r.surveyAttempts(ctx, h, &found)
+}
+
+// surveyAttempts finds each task's last attempt, and whether it is accounted for.
+func (r *runner) surveyAttempts(ctx context.Context, h *history, found *reality) error {
+	refs, err := r.repo.Refs(ctx, r.name.Attempts())
+	if err != nil {
+		return err
+	}
+	ids := map[string]string{}
+	for _, id := range h.order {
+		ids[git.Escape(id)] = id
+	}
+	for _, t := range r.plan.Tasks {
+		ids[git.Escape(t.ID)] = t.ID
+	}
+	last := map[string]salvage{}
+	for _, ref := range slices.Sorted(maps.Keys(refs)) {
+		name := strings.TrimPrefix(ref, r.name.Attempts())
+		folder, serial := layout.SplitStepName(name)
+		id := cmp.Or(ids[folder], folder)
+		found.serials[id] = max(found.serials[id], serial)
+		found.finished[name] = r.worker.Finished(name)
+		if _, latest := layout.SplitStepName(last[id].step); serial > latest && writesWork(name) {
+			last[id] = salvage{id, name, refs[ref]}
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(last)) {
+		if attempt := last[id]; !h.settled[attempt.commit] && r.changesSomething(ctx, attempt.commit) {
+			found.loose = append(found.loose, attempt)
+		}
+	}
+	for folder, id := range ids {
+		logs, _ := os.ReadDir(filepath.Join(layout.Logs(r.state), folder))
+		for _, log := range logs {
+			_, serial := layout.SplitStepName(folder + "/" + log.Name())
+			found.serials[id] = max(found.serials[id], serial)
+		}
+	}
+	return nil
+}
+
+// writesWork reports whether a step is the dispatch of an agent that edits.
+func writesWork(stepName string) bool {
+	return slices.ContainsFunc([]string{builtins.RoleImplementer, builtins.RoleFixer, builtins.RoleMerger}, func(role string) bool {
+		return strings.HasSuffix(stepName, "-"+role)
+	})
+}
+
+func (r *runner) changesSomething(ctx context.Context, commit string) bool {
+	changes, err := r.repo.Diff(ctx, commit+"^", commit)
+	return err != nil || len(changes) > 0
+}
+
+// rescue puts work that no task will go on from on rescue branches.
+func (r *runner) rescue(ctx context.Context, dropped []salvage) []journal.Record {
+	var records []journal.Record
+	for _, s := range dropped {
+		o := r.worker.Do(ctx, step.Spec{Rescue: &step.Rescue{Commit: s.commit, Branch: r.name.RescueBranch(s.task, time.Now())}})
+		note := record.Note{Task: s.task, Topic: builtins.ClassOrphanWorktree, Lasting: true, Commit: s.commit, Message: "Unfinished work is on " + o.Rescued + "."}
+		if o.Failed {
+			note.Commit, note.Message = "", fmt.Sprintf("Unfinished work is commit %s; no rescue branch could be made: %s", s.commit, o.Facts.Error)
+		}
+		records = append(records, record.New(time.Now(), record.ReconcileRescued, s.task, "", note))
+	}
+	return records
+}

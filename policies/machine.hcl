@@ -1,0 +1,59 @@
+# Trouble with the machine or the repository that is no task's fault. It holds
+# the run, and costs no task a rung.
+
+class "disk-space-low" {
+  summary = "The disk is nearly full."
+  next    = "Free some space, or lower settings.min_free_disk, and run the same command again."
+}
+
+check "enough-disk" {
+  step    = "preflight"
+  require = "host.free_bytes >= settings.min_free_disk"
+  class   = "disk-space-low"
+  message = "Only ${bytes(host.free_bytes)} are free for ${host.free_path}, and a run needs ${bytes(settings.min_free_disk)}."
+}
+
+check "still-enough-disk" {
+  step    = "lease"
+  require = "host.free_bytes >= settings.min_free_disk"
+  class   = "disk-space-low"
+  message = "Only ${bytes(host.free_bytes)} are free for ${host.free_path}, and a run needs ${bytes(settings.min_free_disk)}."
+}
+
+# A failed write may have freed its own space again, so the words count too.
+rule "disk-full-in-runplan" {
+  step    = "internal"
+  when    = <<-EXPR
+    host.free_bytes < 16 * 1024 * 1024 || lower(error) matches `no space left on device|disk quota exceeded`
+  EXPR
+  class   = "disk-space-low"
+  message = "The disk filled up: ${error}"
+}
+
+rule "disk-full-under-agent" {
+  step    = "dispatch"
+  before  = "agent-stated-limit"
+  when    = "host.free_path != '' && host.free_bytes < 1024 * 1024"
+  class   = "disk-space-low"
+  message = "The disk filled up while ${agent.name} ran."
+}
+
+ladder "disk-space-low" {
+  rung "hold" { on = "starts" }
+}
+
+class "branch-checked-out" {
+  summary = "The integration branch is checked out, and moving it would disturb that checkout."
+  next    = "Switch that checkout to another branch (`git switch --detach` keeps its files), and run the same command again."
+}
+
+rule "branch-checked-out" {
+  step    = "land"
+  when    = "branch.checked_out_in != ''"
+  class   = "branch-checked-out"
+  message = "${branch.name} is checked out in ${branch.checked_out_in}, so it cannot move."
+}
+
+ladder "branch-checked-out" {
+  rung "hold" { on = "queue" }
+}

@@ -1,0 +1,41 @@
+# A task that conflicts with what landed meanwhile gets one merger, on the
+# conflicted files only. The gates then judge the result like any other tree.
+
+class "merge-conflict" {
+  summary = "The task conflicts with work that landed before it."
+  next    = "Run the same command again to redo it on top of that work, or merge its rescue branch yourself."
+}
+
+rule "merge-conflict" {
+  step     = "merge"
+  when     = "len(conflict.files) > 0"
+  class    = "merge-conflict"
+  message  = "The task conflicts with work that landed before it."
+  evidence = conflict.files
+}
+
+check "no-markers-are-left" {
+  step     = "change"
+  require  = "len(conflict.unsolved) == 0"
+  class    = "merge-conflict"
+  message  = "The task conflicts with work that landed before it, and the ${change.by} left conflict markers."
+  evidence = conflict.unsolved
+}
+
+check "merger-keeps-to-the-conflict" {
+  step     = "change"
+  when     = "change.by == 'merger'"
+  require  = "len(conflict.strayed) == 0"
+  class    = "merge-conflict"
+  message  = "The task conflicts with work that landed before it, and the merger changed files that were not in conflict."
+  evidence = conflict.strayed
+}
+
+# While a merger works, another task can land on the same lines. That is a new
+# conflict, and gets a merger of its own; a merger that failed gets no second go.
+ladder "merge-conflict" {
+  rung "merge" {}
+  rung "merge" { when = "step == 'merge' && conflict.solved >= 1" }
+  rung "merge" { when = "step == 'merge' && conflict.solved >= 2" }
+  rung "quarantine" {}
+}

@@ -1,0 +1,133 @@
+# What agents are told. Each prompt is an HCL template over the facts, named for
+# the role that gets it. Implementers, fixers and mergers get "rules" after it.
+
+prompt "implementer" {
+  text = <<EOT
+You are implementing one task of the plan "${plan.name}". Nobody is watching, so decide for yourself and do not ask questions.
+%{if plan.preamble != ""~}
+
+# About the plan
+
+${plan.preamble}
+%{endif~}
+
+# Your task, ${task.id}: ${task.title}
+
+${task.prompt}
+%{if length(task.files) > 0~}
+
+The plan expects it to touch: ${join(", ", task.files)}
+%{endif~}
+%{if length(task.needs) > 0~}
+
+# Already done, and in your worktree
+
+%{for done in task.needs~}
+- ${done.id}: ${done.title}. ${indent(2, done.note)}
+%{endfor~}
+%{endif~}
+%{if length(task.carried) > 0~}
+
+# In your worktree, but not yet green
+
+These tasks land together with yours, once the gates pass. Make them pass.
+
+%{for red in task.carried~}
+- ${red.id}: ${red.title}. ${indent(2, red.note)}
+%{endfor~}
+%{endif~}
+%{if length(task.missing) > 0~}
+
+# Missing from your worktree
+
+These earlier tasks did not land. Do not rely on them, and do not do them.
+
+%{for lost in task.missing~}
+- ${lost.id}: ${lost.title}. ${indent(2, lost.note)}
+%{endfor~}
+%{endif~}
+%{if task.interrupted != ""~}
+
+An earlier attempt was interrupted. `git show ${task.interrupted}` shows what it had written; reuse what is good.
+%{endif~}
+%{if failure.class != ""~}
+
+# Your last attempt was not accepted
+
+${failure.message}
+%{for line in concat(failure.evidence, failure.notes)~}
+    ${indent(4, line)}
+%{endfor~}
+%{endif~}
+EOT
+}
+
+prompt "fixer" {
+  text = <<EOT
+The work on task ${task.id} of the plan "${plan.name}" is in your worktree, and it failed. Find the cause, and mend it. `git diff ${change.base}` shows the task's work so far.
+
+# The failure
+
+${failure.message}
+%{for line in concat(failure.evidence, failure.notes)~}
+    ${indent(4, line)}
+%{endfor~}
+%{if trimspace(output) != ""~}
+
+The end of its output:
+
+    ${indent(4, join("\n", slice(split("\n", trimspace(output)), max(0, length(split("\n", trimspace(output))) - 150), length(split("\n", trimspace(output))))))}
+%{endif~}
+%{if length(task.files) > 0~}
+
+Keep to the folders of these files. A fix that reaches beyond them is thrown away, and the task with it:
+${join(", ", distinct(concat(task.files, change.files, failure.files)))}
+%{endif~}
+
+# The task: ${task.title}
+
+${task.prompt}
+%{if plan.preamble != ""~}
+
+# About the plan
+
+${plan.preamble}
+%{endif~}
+EOT
+}
+
+prompt "merger" {
+  text = <<EOT
+Task ${task.id} of the plan "${plan.name}" conflicts with work that landed before it. Your worktree holds both, with conflicts in these files:
+
+%{for file in conflict.files~}
+- ${file}
+%{endfor~}
+
+Resolve each so that what both sides meant survives. Above the ======= line is the work that landed, and below it the task's. A file with no markers was deleted on one side, or is binary: keep it or delete it. Leave no marker, and change no other file.
+
+# The task: ${task.title}
+
+${task.prompt}
+EOT
+}
+
+prompt "rules" {
+  text = <<EOT
+# How your work is judged
+
+%{if length(run.gates) + length(task.accept) > 0~}
+It lands only if these commands pass on a clean checkout of it. Run them before you finish:
+
+%{for command in distinct(concat(run.gates, task.accept))~}
+    ${indent(4, command)}
+%{endfor~}
+
+%{endif~}
+- Work only in the current folder. Its content when you finish is your work, and ignored files are not part of it.
+- There is no need to commit, whatever the plan says. Do not push, switch branch or edit the plan.
+- Do not weaken, skip or delete tests, or change the gates, the CI or .runplan/, unless the task says so.
+- ${agent.stream == "" ? "You may write a JSON object to the file $RUNPLAN_RESULT" : "End your last message with a JSON object"}, such as {"status": "completed", "summary": "what you did, for the tasks that build on it"}.
+  The status is "already-done" if nothing needs changing (name the files that show it), or "blocked" if only a person can help (say how).
+EOT
+}

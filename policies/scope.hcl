@@ -1,0 +1,32 @@
+# A fixer is sent for one failure, and must keep to it.
+#
+# In scope are the folders of the files that the task declares or had changed,
+# or that the failure names. A task that declares no file sets no such limit.
+
+class "fixer-scope-violation" {
+  summary = "The fixer changed files that are none of the task's business."
+  next    = "The rescue branch has the task's work without that fix. If the task does need those files, list them in the plan and run the same command again."
+}
+
+check "fixer-leaves-the-judges-alone" {
+  step     = "change"
+  when     = "change.by == 'fixer'"
+  require  = "len(change.protected) == 0"
+  class    = "fixer-scope-violation"
+  message  = "The fixer changed policy, gate or CI files that the task had left alone."
+  evidence = change.protected
+}
+
+check "fixer-stays-in-scope" {
+  step     = "change"
+  when     = "change.by == 'fixer' && len(task.files) > 0"
+  require  = "len(change.out_of_scope) == 0"
+  class    = "fixer-scope-violation"
+  message  = "The fixer changed files outside the folders of the task and of its failure."
+  evidence = change.out_of_scope
+}
+
+ladder "fixer-scope-violation" {
+  rung "discard" {}
+  rung "quarantine" {}
+}
