@@ -80,10 +80,12 @@ agent "gemini" {
   keys        = ["GEMINI_API_KEY", "GOOGLE_API_KEY"]
 }
 
-# opencode uses the model in its own configuration.
+# opencode uses the model in its own configuration. It continues no session,
+# since it would go back to that session's worktree, which another task may have.
 agent "opencode" {
   command = flatten([
     "opencode", "run", "--format", "json", "--title", "runplan",
+    "--print-logs", "--log-level", "ERROR", # the only sign that it is waiting out a limit
     agent.tier == "high" ? ["--variant", "high"] : [],
     agent.access == "full" ? ["--auto"] : [],
   ])

@@ -37,13 +37,25 @@ class "agent-auth" {
   next    = "Log in or correct its key, as the message says, and run the same command again."
 }
 
-# A limit that the agent stated before it hung is still a limit.
+# An agent that is ended while it waits out a limit has not run out of time.
 rule "agent-stated-limit" {
   step     = "dispatch"
-  when     = "agent.status == 'quota' || (agent.reset_in > duration('0s') && (timed_out || stalled))"
+  when     = <<-EXPR
+    agent.status == 'quota'
+    || (agent.reset_in > duration('0s') && (timed_out || stalled))
+    || ('retrying' in agent.error_kinds && agent.error matches `(?i)limit|quota|too many requests|credit`)
+  EXPR
   class    = "agent-quota"
   message  = "${agent.name} has reached a usage limit. ${agent.error}"
   evidence = compact([agent.error, agent.summary])
+}
+
+rule "agent-kept-retrying" {
+  step     = "dispatch"
+  when     = "'retrying' in agent.error_kinds"
+  class    = "wrapper-engine-down"
+  message  = "${agent.name} was still waiting to repeat a failed request: ${agent.error}"
+  evidence = [agent.error]
 }
 
 # Only a timeout that runplan saw counts: exit 124 is an agent's own error.
@@ -141,7 +153,7 @@ ladder "agent-blocked" {
 # A reset that the agent states beats both of these. settings.max_hold caps it.
 ladder "agent-quota" {
   rung "hold" {
-    when = "agent.error matches `(?i)credit|billing|daily|quota exceeded|hit your`"
+    when = "agent.error matches `(?i)credit|billing|daily|quota exceeded|hit your` || 'retrying' in agent.error_kinds"
     for  = "15m"
   }
   rung "hold" {} # a passing rate limit: settings.backoff

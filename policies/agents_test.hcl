@@ -35,6 +35,11 @@ test "a task that waited while another gave the agent up holds it" {
   }
 }
 
+test "a CLI that is ended between its own retries has met an outage" {
+  given  = { step = "dispatch", exit = 143, stalled = true, agent = { error_kinds = ["retrying"], error = "Cannot connect" } }
+  expect = { rule = "agent-kept-retrying", class = "wrapper-engine-down" }
+}
+
 test "a health probe that says down follows the backoff" {
   given  = { step = "health", exit = 3, agent = { tries = 1 } }
   expect = { rule = "health-engine-down", class = "wrapper-engine-down", rungs = ["wait", "wait", "wait", "quarantine"] }
@@ -108,6 +113,10 @@ test "a limit holds the agent" {
   }
   case "stated before a silence" {
     given = { stalled = true, agent = { reset_in = "1h" } }
+  }
+  case "waited for in silence" {
+    given  = { stalled = true, agent = { error_kinds = ["retrying"], error = "The usage limit has been reached" } }
+    expect = { rungs = [{ action = "hold", for = "15m" }] }
   }
   case "for longer when credit has run out" {
     given  = { agent = { status = "quota", error = "Credit balance is too low" } }

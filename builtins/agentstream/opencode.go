@@ -2,6 +2,7 @@ package agentstream
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -46,6 +47,10 @@ func (d *Decoder) opencode(line []byte) {
 	if !parse(line, &e) || d.State == Stuck {
 		return
 	}
+	if d.State == Retrying {
+		// Any event shows life: the two pipes are not read in order.
+		d.State, d.Failure = Working, Failure{}
+	}
 	switch e.Type {
 	case "step_start":
 		d.State, d.Session = Working, e.Session
@@ -63,6 +68,16 @@ func (d *Decoder) opencode(line []byte) {
 	}
 }
 
+var opencodeStreamError = regexp.MustCompile(`^timestamp=\S+ level=ERROR .*?message="stream error" .*?small=false .*?mode=primary error\S*="(.*)"`)
+
+// opencodeLog notices a failed request. On stdout, opencode says nothing while
+// it waits to retry one, even if the provider has told it to wait for hours.
+func (d *Decoder) opencodeLog(line []byte) {
+	if m := opencodeStreamError.FindSubmatch(line); m != nil && d.State == Working {
+		d.State, d.Failure = Retrying, Failure{Kinds: []string{"retrying"}, Message: string(m[1])}
+	}
+}
+
 // opencodeStep stands in for the final event that opencode does not have.
 func (d *Decoder) opencodeStep(e opencodeEvent) {
 	tokens := e.Part.Tokens
@@ -76,7 +91,7 @@ func (d *Decoder) opencodeStep(e opencodeEvent) {
 		d.State = Stuck
 		d.Failure = Failure{Kinds: []string{"no_finish_reason"}, Message: "The model's replies keep ending without a finish reason."}
 	}
-	if e.Part.Reason == "stop" && d.State == Working {
+	if e.Part.Reason == "stop" && d.State != Failed {
 		d.succeed()
 	}
 }

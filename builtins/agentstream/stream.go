@@ -18,6 +18,7 @@ const (
 	Working   State = iota // no ending yet
 	Succeeded              // the CLI's own good ending
 	Failed                 // the CLI's own bad ending
+	Retrying               // a request failed, and the CLI waits to send it again
 	Stuck                  // it failed, and goes on retrying without bound
 )
 
@@ -54,7 +55,7 @@ const (
 // Decoder turns one CLI's stdout into a Report.
 type Decoder struct {
 	Report
-	decode  func(d *Decoder, line []byte)
+	format
 	earlier Usage
 	now     time.Time
 
@@ -63,26 +64,37 @@ type Decoder struct {
 	emptySteps           int
 }
 
-var formats = map[string]func(*Decoder, []byte){
-	"claude":   (*Decoder).claude,
-	"codex":    (*Decoder).codex,
-	"gemini":   (*Decoder).gemini,
-	"opencode": (*Decoder).opencode,
+// format reads a CLI's stdout and, where that leaves something out, its stderr.
+type format struct{ stdout, stderr func(*Decoder, []byte) }
+
+var formats = map[string]format{
+	"claude":   {stdout: (*Decoder).claude},
+	"codex":    {stdout: (*Decoder).codex},
+	"gemini":   {stdout: (*Decoder).gemini},
+	"opencode": {stdout: (*Decoder).opencode, stderr: (*Decoder).opencodeLog},
 }
 
 // New returns a decoder for the named format, or nil if there is none. For a
 // resumed session, earlier is what it had consumed, which some CLIs count again.
-func New(format string, earlier Usage) *Decoder {
-	if formats[format] == nil {
+func New(name string, earlier Usage) *Decoder {
+	format, ok := formats[name]
+	if !ok {
 		return nil
 	}
-	return &Decoder{decode: formats[format], earlier: earlier}
+	return &Decoder{format: format, earlier: earlier}
 }
 
-// Feed takes one line, printed at now. Lines that it does not know are ignored.
+// Feed takes a line of stdout, printed at now. Unknown lines are ignored.
 func (d *Decoder) Feed(line []byte, now time.Time) {
 	d.now = now
-	d.decode(d, line)
+	d.stdout(d, line)
+}
+
+// FeedStderr takes a line of stderr.
+func (d *Decoder) FeedStderr(line []byte) {
+	if d.stderr != nil {
+		d.stderr(d, line)
+	}
 }
 
 func (d *Decoder) deny(what string) {

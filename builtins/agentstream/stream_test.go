@@ -72,6 +72,17 @@ func TestEndlessEmptyRepliesAreStuck(t *testing.T) {
 	}
 }
 
+func TestSilentRetryIsNoticed(t *testing.T) {
+	d := New("opencode", Usage{})
+	d.FeedStderr([]byte(`timestamp=1 level=ERROR run=1 message="stream error" modelID=m small=false agent=build mode=primary error.error="Wait."`))
+	if d.State != Retrying || d.Message != "Wait." {
+		t.Errorf("after the log line: %+v", d.Report)
+	}
+	if d.Feed([]byte(`{"type":"step_start"}`), noon); d.State != Working || d.Message != "" {
+		t.Errorf("after the next event: %+v", d.Report)
+	}
+}
+
 func TestStatedReset(t *testing.T) {
 	for message, want := range map[string]time.Duration{
 		"try again at 1:30 PM.":               91 * time.Minute,

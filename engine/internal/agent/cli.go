@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"runplan/builtins"
@@ -13,8 +13,47 @@ import (
 	"runplan/engine/internal/process"
 )
 
-// cliLinger is how long a CLI may take to exit after its final event.
-const cliLinger = 10 * time.Second
+const (
+	// cliLinger is how long a CLI may take to exit after its final event.
+	cliLinger = 10 * time.Second
+	// longestRetry is above any pause of a CLI's own choosing. A longer one is
+	// the provider's, and is better spent on another agent.
+	longestRetry = 45 * time.Second
+)
+
+// listener follows a running CLI through its decoder.
+type listener struct {
+	mu      sync.Mutex
+	decoder *agentstream.Decoder
+	heard   time.Time
+	stop    func()
+}
+
+func (l *listener) stdout(line []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.heard = time.Now()
+	if l.decoder.Feed(line, l.heard); l.decoder.State == agentstream.Stuck {
+		l.stop()
+	}
+}
+
+func (l *listener) stderr(line []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.heard = time.Now()
+	l.decoder.FeedStderr(line)
+}
+
+// over reports whether nothing more is to be expected of the CLI.
+func (l *listener) over() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.decoder.State == agentstream.Retrying {
+		return time.Since(l.heard) > longestRetry
+	}
+	return l.decoder.State != agentstream.Working
+}
 
 func runCLI(ctx context.Context, c process.Command, l Launch, resultFile string) (Ending, error) {
 	decoder := agentstream.New(l.Stream, l.Earlier)
@@ -23,15 +62,8 @@ func runCLI(ctx context.Context, c process.Command, l Launch, resultFile string)
 	}
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	var over atomic.Bool
-	c.Reported, c.Linger = over.Load, cliLinger
-	c.Events = func(line []byte) {
-		decoder.Feed(line, time.Now())
-		over.Store(decoder.State != agentstream.Working)
-		if decoder.State == agentstream.Stuck {
-			stop()
-		}
-	}
+	listen := &listener{decoder: decoder, stop: stop}
+	c.Events, c.Notices, c.Reported, c.Linger = listen.stdout, listen.stderr, listen.over, cliLinger
 	ended, _ := process.Run(running, c)
 
 	ending := Ending{Result: ended, Agent: observed(decoder.Report)}

@@ -54,7 +54,9 @@ func TestRealFaults(t *testing.T) {
 			if got := classify(ending); got.Class != classes[fault] || ending.TimedOut {
 				t.Errorf("got %+v\nfrom %+v\n%s", got, ending, w.read(LogFile))
 			}
-			if reset := ending.Agent.ResetIn; fault == standin.UsageLimit && (reset-3*time.Hour).Abs() > 5*time.Minute {
+			// opencode keeps a limit's reset to itself while it waits for it.
+			statesReset := fault == standin.UsageLimit && cli != standin.Opencode
+			if reset := ending.Agent.ResetIn; statesReset && (reset-3*time.Hour).Abs() > 5*time.Minute {
 				t.Errorf("the limit lifts in %v, want 3h\n%s", reset, w.read(LogFile))
 			}
 		})

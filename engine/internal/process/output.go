@@ -50,7 +50,7 @@ func newOutput(c Command) *output {
 	}
 	// Whole lines keep the two pipes from cutting into each other in the log.
 	events := &splitter{text: o.addToLog, line: c.Events}
-	errors := &splitter{text: o.addToBoth, line: func([]byte) {}}
+	errors := &splitter{text: o.addToBoth, line: c.Notices}
 	o.stdout, o.stderr = &stream{o, events.add}, &stream{o, errors.add}
 	o.splitters = []*splitter{events, errors}
 	return o
@@ -139,7 +139,7 @@ func (s *splitter) add(p []byte) {
 
 func (s *splitter) endLine() {
 	s.text(s.partial)
-	if len(s.partial) > 0 && !s.overlong {
+	if s.line != nil && len(s.partial) > 0 && !s.overlong {
 		s.line(s.partial)
 	}
 	s.partial, s.overlong = s.partial[:0], false

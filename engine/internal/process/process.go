@@ -40,6 +40,8 @@ type Command struct {
 	// Events receives each line of stdout, unmasked and valid only during the
 	// call. Result.Output then holds stderr alone; the log has both.
 	Events func(line []byte)
+	// Notices receives each line of stderr likewise, if Events is set.
+	Notices func(line []byte)
 	// Reported says whether the command has announced that its work is over.
 	// One that has, and then prints nothing for Linger, is ended.
 	Reported func() bool

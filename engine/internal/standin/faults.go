@@ -15,7 +15,7 @@ var refusals = map[string]struct {
 }{
 	Unauthorized: {401, "authentication_error", "invalid_api_key", "UNAUTHENTICATED", "The key is not valid."},
 	RateLimited:  {429, "rate_limit_error", "rate_limit_exceeded", "RESOURCE_EXHAUSTED", "Slow down."},
-	UsageLimit:   {429, "rate_limit_error", "usage_limit_reached", "RESOURCE_EXHAUSTED", "The allowance is used up."},
+	UsageLimit:   {429, "rate_limit_error", "usage_limit_reached", "RESOURCE_EXHAUSTED", "This account is at its usage limit."},
 	ServerError:  {500, "api_error", "server_error", "INTERNAL", "Something broke."},
 }
 
