@@ -5,6 +5,7 @@ func commands() []*command {
 	return []*command{
 		runCommand,
 		planCommand,
+		demoCommand,
 		testPolicyCommand,
 		policyCheckCommand,
 		policyFmtCommand,
