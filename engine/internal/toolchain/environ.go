@@ -1,0 +1,115 @@
+package toolchain
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"runplan/builtins"
+)
+
+// AllowOnline is set to 1 for the processes that may use the network, and for no others.
+const AllowOnline = "RUNPLAN_ALLOW_ONLINE"
+
+// Environ returns env with the variables of the toolchains in the worktree at
+// top. Where two set the same one, the outer folder's wins.
+func Environ(env []string, top string, found []Found) []string {
+	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, AllowOnline+"=") })
+	for _, f := range slices.Backward(found) {
+		if f.Installs {
+			env = with(env, f.block.Env, filepath.Join(top, f.Dir))
+		}
+	}
+	return env
+}
+
+// Offline returns env with the switches that keep the found toolchains off the
+// network, and those of the likeliest managers among others, which a task may introduce.
+func Offline(env []string, found []Found, others []builtins.Toolchain) []string {
+	for _, block := range Resolve(others) {
+		rivalled := slices.ContainsFunc(found, func(f Found) bool { return shareManifest(f.block, block) })
+		if !rivalled && (block.Assume || len(block.Signs) == 0) {
+			env = with(env, block.Offline, "")
+		}
+	}
+	for _, f := range found {
+		env = with(env, f.block.Offline, "")
+	}
+	return env
+}
+
+func with(env []string, values map[string]string, dir string) []string {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		value := os.Expand(values[name], func(other string) string {
+			if other == "DIR" {
+				return dir
+			}
+			return lookUp(env, other)
+		})
+		env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
+		env = append(env, name+"="+value)
+	}
+	return env
+}
+
+func lookUp(env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Preflight says what this machine lacks for the toolchains. Those that are
+// to add packages need their program even if they have nothing to install yet.
+func Preflight(found, adding []Found) (facts builtins.ToolchainFacts) {
+	for _, f := range found {
+		needed := f.Installs || slices.ContainsFunc(adding, func(other Found) bool { return other.Name == f.Name })
+		if _, err := exec.LookPath(f.block.Program); err != nil && needed && f.block.Program != "" {
+			facts.MissingPrograms = append(facts.MissingPrograms, fmt.Sprintf("%s (for %s)", f.block.Program, f.Manifests[0]))
+		}
+		for _, token := range f.tokens {
+			if os.Getenv(token.name) == "" {
+				facts.MissingTokens = append(facts.MissingTokens, fmt.Sprintf("%s (in %s)", token.name, token.file))
+			}
+		}
+	}
+	slices.Sort(facts.MissingTokens)
+	facts.MissingTokens = slices.Compact(facts.MissingTokens)
+	return facts
+}
+
+// NeverCommitted returns globs for what installs and builds leave in a
+// worktree. It covers toolchains that a task may yet introduce, wherever the
+// project does not commit such a path itself.
+func NeverCommitted(blocks []builtins.Toolchain, found []Found, files []string) (globs []string) {
+	for _, block := range Resolve(blocks) {
+		for _, name := range block.Installed {
+			tracked := func(file string) bool {
+				return strings.Contains(file, name) && strings.Contains("/"+file+"/", "/"+name+"/")
+			}
+			if glob := "**/" + Literal(name); !slices.Contains(globs, glob) && !slices.ContainsFunc(files, tracked) {
+				globs = append(globs, glob)
+			}
+		}
+	}
+	for _, f := range found {
+		for _, made := range slices.Concat(f.Installed, f.Caches) {
+			if !matchesAny(globs, made) {
+				globs = append(globs, Literal(made))
+			}
+		}
+	}
+	return globs
+}
+
+var globCharacters = regexp.MustCompile(`[*?\[\]{}\\ ]`)
+
+// Literal returns the glob that matches only the given path.
+func Literal(file string) string { return globCharacters.ReplaceAllString(file, `\$0`) }

@@ -1,0 +1,116 @@
+# A toolchain says how to detect one package manager, install with it offline,
+# repair it online, and which gates it offers. docs/toolchains.md explains each
+# attribute. JavaScript and Python have files of their own.
+
+toolchain "go" {
+  program   = "go"
+  detect    = ["go.mod"]
+  lockfiles = ["go.sum"]
+  inputs    = ["go.work", "vendor/modules.txt"]
+  packages  = { "go.mod" = "^(?:require)?[ \\t]+\"?([^\\s\"]+)\"? v\\S+[ \\t]*(?://[ \\t]*(?:[^i \\t].*)?)?$" }
+  needs     = { "go.mod" = "^\\s*require\\b" }
+  offline   = { GOPROXY = "off" }
+
+  # A cache that lacks only what other systems need is good enough.
+  install = "test -f vendor/modules.txt || go mod download 2>/dev/null || go list -deps -test ./... >/dev/null"
+
+  # go mod tidy would drop a module that a later task is to import, so every
+  # direct requirement is put back.
+  repair = <<-SH
+    direct=$(go mod edit -print | sed -n 's/^require //; s/^[[:space:]]*\([^ ]*\) \(v[^ ]*\)$/\1@\2/p')
+    go mod tidy || exit
+    for module in $direct; do
+      grep -qF "$${module%@*} v" go.mod ||
+        { go get "$module" && go mod edit -droprequire="$${module%@*}" && go mod edit -require="$module"; } || exit
+    done
+    if test -f vendor/modules.txt; then go mod vendor; fi
+  SH
+
+  # Where the cache is too cold to tidy, it is enough that the required modules
+  # are there, with their checksums.
+  probe = <<-SH
+    if test -f vendor/modules.txt
+    then go list -mod=vendor -e ./... >/dev/null
+    else ({repair}) || go mod download
+    fi
+  SH
+
+  # The tidy fetches what the probe needs: the imports of dependencies' tests.
+  warm = "go mod download && { go mod tidy -diff >/dev/null 2>&1 || true; }"
+
+  # go get marks a module that nothing imports as indirect, which a tidy would drop.
+  add = <<-SH
+    set -e
+    go get "$@"
+    for package; do
+      module=$${package%@*}
+      until found=$(go list -mod=mod -m -f '{{.Path}}@{{.Version}}' "$module" 2>/dev/null); do
+        test "$module" != "$${module%/*}"
+        module=$${module%/*}
+      done
+      go mod edit -droprequire="$module"
+      go mod edit -require="$found"
+    done
+  SH
+
+  gate "test" {
+    run   = "go test ./..."
+    given = { "**/*.go" = "" }
+  }
+}
+
+toolchain "cargo" {
+  program   = "cargo"
+  detect    = ["Cargo.toml"]
+  lockfiles = ["Cargo.lock"]
+  inputs    = [".cargo/config.toml"]
+  caches    = ["target"]
+  offline   = { CARGO_NET_OFFLINE = "true" }
+
+  workspace = {
+    "Cargo.toml#workspace.members"              = ""
+    "Cargo.toml#workspace.dependencies.*.path" = ""
+    "Cargo.toml#*dependencies.*.path"           = ""
+  }
+  packages = {
+    "Cargo.toml#*dependencies"           = ".+"
+    "Cargo.toml#*dependencies.*.package" = ".+"
+    "Cargo.toml#workspace.dependencies"  = ".+"
+    "Cargo.toml#target.*.*dependencies"  = ".+"
+  }
+  needs = { "Cargo.toml#*dependencies" = "", "Cargo.toml#target.*.*dependencies" = "" }
+
+  # Without a target, cargo would want the crates of every other system too.
+  install          = "cargo fetch --locked --offline --target \"$(rustc -vV | sed -n 's/^host: //p')\""
+  install_unlocked = "cargo fetch --offline --target \"$(rustc -vV | sed -n 's/^host: //p')\""
+  probe            = "cargo update --workspace --offline"
+  warm             = "cargo fetch --locked"
+  add              = "cargo add \"$@\""
+
+  repair = <<-SH
+    if grep -qs 'directory *= *"vendor"' .cargo/config.toml
+    then cargo vendor >/dev/null
+    else cargo update --workspace
+    fi
+  SH
+
+  gate "test" { run = "cargo test --workspace" }
+}
+
+toolchain "make" {
+  program  = "make"
+  detect   = ["GNUmakefile", "makefile", "Makefile"]
+  skip     = ["*/**/*"]
+  fallback = true
+
+  gate "check" {
+    run   = "make check"
+    given = { "{GNUm,m,M}akefile" = "^(?:[\\w.-]+ +)*check(?: +[\\w.-]+)* *::?(?:[^=:]|$)" }
+  }
+  gate "test" {
+    run   = "make test"
+    given = { "{GNUm,m,M}akefile" = "^(?:[\\w.-]+ +)*test(?: +[\\w.-]+)* *::?(?:[^=:]|$)" }
+    # A check that depends on test, or that test only names again, has run it.
+    unless = { "{GNUm,m,M}akefile" = "^check *:.*\\stest(?:\\s|$)|^test *: *check *$" }
+  }
+}

@@ -1,0 +1,147 @@
+# What the five JavaScript package managers have in common.
+toolchain "javascript" {
+  template  = true
+  detect    = ["package.json"]
+  inputs    = [".npmrc", "patches/**"]
+  installed = ["node_modules"]
+  workspace = { "package.json#workspaces" = "", "package.json#workspaces.packages" = "" }
+  packages  = { "package.json#{d,devD,optionalD,peerD}ependencies" = ".+" }
+  needs     = { "package.json#{d,devD,optionalD,peerD}ependencies" = "", "package.json#workspaces" = "" }
+  volatile  = { "package.json#{d,devD,optionalD}ependencies.*" = "^file:" }
+  tokens    = { ".npmrc" = "^[ \\t]*[^#;\\s].*\\$\\{(\\w+)\\}" }
+
+  refresh "postinstall" {
+    run   = "{program} run postinstall"
+    given = { "package.json#scripts.postinstall" = "" }
+    # These only change what is installed, which is still there.
+    unless = { "package.json#scripts.postinstall" = "^(?:patch-package|husky(?: install)?)$" }
+  }
+  refresh "prepare" {
+    run    = "{program} run prepare"
+    given  = { "package.json#scripts.prepare" = "" }
+    unless = { "package.json#scripts.prepare" = "^(?:husky|lefthook)(?: install)?$" }
+  }
+
+  # Test runners that watch by default run once when CI is set.
+  gate "test" {
+    run    = "CI=true {program} run test"
+    given  = { "package.json#scripts.test" = "\\S" }
+    unless = { "package.json#scripts.test" = "no test specified|--watch(?:All)?(?:=true|\\s|$)|\\bnodemon\\b|[\\s:]watch$|\\bvitest (?:watch|dev)\\b|\\b(?:tsc|mocha|ava|vitest)\\b[^&|;]* -w\\b|^ng test$|\\bcypress open\\b" }
+  }
+  gate "typecheck" {
+    run    = "CI=true {program} run typecheck"
+    given  = { "package.json#scripts.typecheck" = "\\S" }
+    unless = { "package.json#scripts.typecheck" = "--watch(?:=true|\\s|$)|tsc\\b[^&|;]* -w\\b" }
+  }
+  gate "type-check" {
+    run    = "CI=true {program} run type-check"
+    given  = { "package.json#scripts.type-check" = "\\S" }
+    unless = { "package.json#scripts.type-check" = "--watch(?:=true|\\s|$)|tsc\\b[^&|;]* -w\\b" }
+  }
+  gate "lint" {
+    run    = "CI=true {program} run lint"
+    given  = { "package.json#scripts.lint" = "\\S" }
+    unless = { "package.json#scripts.lint" = "--watch(?:=true|\\s|$)|\\bnodemon\\b" }
+  }
+}
+
+# Where a project shows as many signs of one manager as of another, the first wins.
+
+toolchain "pnpm" {
+  like      = "javascript"
+  program   = "pnpm"
+  lockfiles = ["pnpm-lock.yaml"]
+  signs     = { "pnpm-lock.yaml" = "", "pnpm-workspace.yaml" = "", "package.json#packageManager" = "^pnpm@" }
+  inputs    = [".npmrc", "pnpm-workspace.yaml", ".pnpmfile.cjs", "patches/**"]
+  workspace = { "pnpm-workspace.yaml#packages" = "" }
+
+  env = {
+    # Hard links would let an edit in node_modules poison the user's store.
+    npm_config_package_import_method = "clone-or-copy"
+    # pnpm would download the version that packageManager names, even offline.
+    npm_config_manage_package_manager_versions = "false"
+    npm_config_confirm_modules_purge           = "false"
+    npm_config_update_notifier                 = "false"
+  }
+  offline = { npm_config_offline = "true", COREPACK_ENABLE_NETWORK = "0" }
+
+  install          = "pnpm install --frozen-lockfile --offline"
+  install_unlocked = "pnpm install --no-frozen-lockfile --offline"
+  probe            = "pnpm install --lockfile-only --frozen-lockfile --offline --ignore-scripts"
+  repair           = "pnpm install --lockfile-only --no-frozen-lockfile --ignore-scripts --config.fetch-retries=0"
+  warm             = "pnpm install --frozen-lockfile --ignore-scripts --config.fetch-retries=0"
+  add              = "pnpm add --ignore-scripts --ignore-workspace-root-check --config.fetch-retries=0 \"$@\""
+}
+
+toolchain "yarn-berry" {
+  like      = "javascript"
+  program   = "yarn"
+  lockfiles = ["yarn.lock"]
+  signs     = { "yarn.lock" = "^__metadata:", ".yarnrc.yml" = "", "package.json#packageManager" = "^yarn@(?:[2-9]|1\\d)" }
+  inputs    = [".yarnrc.yml", ".yarn/patches/**"]
+  installed = ["node_modules", ".pnp.cjs", ".pnp.loader.mjs", ".yarn/install-state.gz", ".yarn/unplugged", ".yarn/cache"]
+  tokens    = { ".yarnrc.yml" = "^[ \\t]*[^#\\s].*\\$\\{(\\w+)\\}" }
+  needs     = {} # it runs no script before an install
+
+  env     = { YARN_ENABLE_TELEMETRY = "0", YARN_NM_MODE = "classic" }
+  offline = { YARN_ENABLE_NETWORK = "0", COREPACK_ENABLE_NETWORK = "0" }
+
+  install = "yarn install --immutable"
+  probe   = "YARN_ENABLE_IMMUTABLE_INSTALLS=0 yarn install --mode=update-lockfile"
+  repair  = "YARN_ENABLE_IMMUTABLE_INSTALLS=0 yarn install --mode=update-lockfile"
+  warm    = "yarn install --immutable --mode=skip-build"
+  add     = "yarn add --mode=skip-build \"$@\""
+}
+
+toolchain "yarn" {
+  like      = "javascript"
+  program   = "yarn"
+  lockfiles = ["yarn.lock"]
+  signs     = { "yarn.lock" = "^# yarn lockfile v1", "package.json#packageManager" = "^yarn@1\\." }
+  inputs    = [".npmrc", ".yarnrc", "patches/**"]
+  offline   = { npm_config_offline = "true", COREPACK_ENABLE_NETWORK = "0" }
+
+  install = "yarn install --frozen-lockfile --offline --non-interactive"
+  # Yarn 1 can only tell by installing, so a cold store passes for drift. Its repair warms too.
+  probe  = "yarn install --offline --ignore-scripts --non-interactive"
+  repair = "yarn install --ignore-scripts --non-interactive"
+  warm   = "yarn install --frozen-lockfile --ignore-scripts --non-interactive --force"
+  add    = "yarn add --ignore-scripts --non-interactive --ignore-workspace-root-check \"$@\""
+}
+
+toolchain "bun" {
+  like      = "javascript"
+  program   = "bun"
+  lockfiles = ["bun.lock", "bun.lockb"]
+  signs     = { "bun.lock" = "", "bun.lockb" = "", "package.json#packageManager" = "^bun@" }
+  inputs    = [".npmrc", "bunfig.toml", "patches/**"]
+  offline   = { npm_config_offline = "true" }
+
+  # Hard links would let an edit in node_modules poison the user's store.
+  install = "bun install --frozen-lockfile --offline --backend=copyfile"
+  probe   = "bun install --lockfile-only --offline --ignore-scripts"
+  repair  = "bun install --lockfile-only --ignore-scripts"
+  warm    = "bun install --frozen-lockfile --ignore-scripts --backend=copyfile"
+  add     = "bun add --ignore-scripts --backend=copyfile \"$@\""
+}
+
+toolchain "npm" {
+  like      = "javascript"
+  program   = "npm"
+  lockfiles = ["package-lock.json", "npm-shrinkwrap.json"]
+  signs     = { "package-lock.json" = "", "npm-shrinkwrap.json" = "", "package.json#packageManager" = "^npm@" }
+  assume    = true
+  volatile  = {} # it links a folder, where the others copy it
+
+  env     = { npm_config_audit = "false", npm_config_fund = "false", npm_config_update_notifier = "false" }
+  offline = { npm_config_offline = "true" }
+
+  install          = "npm ci --offline"
+  install_unlocked = "npm install --offline --no-package-lock"
+  warm             = "npm ci --ignore-scripts --fetch-retries=1 --fetch-retry-mintimeout=1000"
+  add              = "npm install --package-lock-only --ignore-scripts --fetch-retries=1 --fetch-retry-mintimeout=1000 \"$@\""
+
+  # Unless told, npm upgrades a lockfile of version 1.
+  probe  = "npm install --package-lock-only --offline --ignore-scripts $(grep -qs '\"lockfileVersion\": 1,' package-lock.json && echo --lockfile-version=1)"
+  repair = "npm install --package-lock-only --ignore-scripts --fetch-retries=1 --fetch-retry-mintimeout=1000 $(grep -qs '\"lockfileVersion\": 1,' package-lock.json && echo --lockfile-version=1)"
+}

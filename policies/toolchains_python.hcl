@@ -1,0 +1,73 @@
+# Each worktree gets a virtual environment of its own, ahead of any that the
+# user has activated, so tests import the worktree's code and not the checkout's.
+toolchain "venv" {
+  template  = true
+  program   = "uv"
+  installed = [".venv"]
+  offline   = { UV_OFFLINE = "1", PIP_NO_INDEX = "1" }
+
+  env = {
+    PATH                    = "$DIR/.venv/bin:$PATH"
+    VIRTUAL_ENV             = "$DIR/.venv"
+    UV_PROJECT_ENVIRONMENT  = ".venv"
+    UV_LINK_MODE            = "copy" # hard links would share edits with the user's cache
+    PYTHONDONTWRITEBYTECODE = "1"
+  }
+
+  packages = {
+    "pyproject.toml#project.dependencies"            = "^[\\w.-]+"
+    "pyproject.toml#project.optional-dependencies.*" = "^[\\w.-]+"
+    "pyproject.toml#dependency-groups.*"             = "^[\\w.-]+"
+    "requirements*.txt"                              = "^\\w[\\w.-]*"
+  }
+
+  # A Makefile that says how the project is tested knows better than these.
+  gate "pytest" {
+    run    = ".venv/bin/python -m pytest"
+    given  = { "pyproject.toml" = "[\"']pytest\\b", "requirements*.txt" = "^pytest\\b" }
+    unless = { "{GNUm,m,M}akefile" = "^(?:check|test) *:" }
+  }
+}
+
+toolchain "uv" {
+  like      = "venv"
+  detect    = ["pyproject.toml"]
+  lockfiles = ["uv.lock"]
+  signs     = { "uv.lock" = "" }
+  inputs    = ["uv.toml", ".python-version"]
+  workspace = { "pyproject.toml#tool.uv.workspace.members" = "" }
+
+  install = "uv sync --locked --offline --all-packages"
+  probe   = "uv lock --check --offline"
+  repair  = "uv lock"
+  warm    = "uv sync --locked --all-packages"
+  add     = "uv add --no-sync \"$@\""
+}
+
+# A project with no uv.lock. Its tests' needs are looked for under the usual names.
+toolchain "python" {
+  like   = "venv"
+  detect = ["pyproject.toml", "setup.py", "requirements.txt"]
+  inputs = ["requirements*.txt", "setup.cfg", "uv.toml", ".python-version"]
+  needs  = { "pyproject.toml#{project,build-system,dependency-groups}" = "", "setup.py" = "", "requirements*.txt" = "^\\s*[^#\\s]" }
+
+  install = <<-SH
+    set --
+    if test -f setup.py || grep -qs '^\[build-system]' pyproject.toml; then set -- -e '.[dev,test,tests]'
+    elif grep -qs '^\[project]' pyproject.toml; then set -- -r pyproject.toml --all-extras; fi
+    if sed -n '/^\[dependency-groups]/,/^\[/p' pyproject.toml 2>/dev/null | grep -q '^dev *='; then set -- "$@" --group dev; fi
+    for file in requirements.txt requirements[-_]dev.txt requirements[-_]test.txt; do
+      if test -f "$file"; then set -- "$@" -r "$file"; fi
+    done
+    uv venv --quiet --allow-existing .venv && { test $# = 0 || uv pip install "$@"; }
+  SH
+
+  warm = "{install}" # the same, online
+
+  add = <<-SH
+    if grep -qs '^\[project]' pyproject.toml
+    then uv add --frozen "$@"
+    else { test -z "$(tail -c 1 requirements.txt)" || echo; printf '%s\n' "$@"; } >>requirements.txt
+    fi
+  SH
+}
