@@ -80,7 +80,8 @@ type Rung struct {
 // Repair is a mechanical fix.
 type Repair struct {
 	dsl.Block
-	Run string `hcl:"run,required" doc:"A shell command, run in the task's worktree. What it changes joins the task."`
+	Run     string `hcl:"run" doc:"A shell command, run in the task's worktree. What it changes joins the task."`
+	Builtin string `hcl:"builtin" enum:"warm,lockfile,hook" doc:"Instead of run: the toolchains' warm, or their repair, both online; or the pre-commit hook, for what it rewrites."`
 }
 
 // Gate is a command that every landed tree must pass.

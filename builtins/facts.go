@@ -45,6 +45,7 @@ type Facts struct {
 	Change    ChangeFacts    `expr:"change" doc:"What the task has changed."`
 	Conflict  ConflictFacts  `expr:"conflict" doc:"A conflict with the integration branch."`
 	Gate      GateFacts      `expr:"gate" doc:"The gate that ran."`
+	PreCommit HookFacts      `expr:"pre_commit" doc:"The pre-commit hook."`
 	Rerun     ProbeFacts     `expr:"rerun" doc:"The same gate on the same tree, once more."`
 	Tip       ProbeFacts     `expr:"tip" doc:"The same gate on the integration tip, now."`
 	Branch    BranchFacts    `expr:"branch" doc:"The integration branch."`

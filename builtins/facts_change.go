@@ -2,12 +2,13 @@ package builtins
 
 // ChangeFacts describes a task's work after an edit to it.
 type ChangeFacts struct {
-	By         string   `expr:"by" enum:"implementer,fixer,merger,repair" doc:"Who made the last edit."`
-	Base       string   `expr:"base" doc:"The commit that the task's work is on."`
-	Files      []string `expr:"files" doc:"Every path that the task has changed so far."`
-	Edited     []string `expr:"edited" doc:"The paths that the last edit changed."`
-	OutOfScope []string `expr:"out_of_scope" doc:"Edited paths outside the folders of the files that the task declares or had changed, or that the failure names."`
-	Protected  []string `expr:"protected" doc:"Edited paths that match settings.protected, and that the task neither declares nor had changed."`
+	By            string   `expr:"by" enum:"implementer,fixer,merger,repair" doc:"Who made the last edit."`
+	Base          string   `expr:"base" doc:"The commit that the task's work is on."`
+	Files         []string `expr:"files" doc:"Every path that the task has changed so far."`
+	Edited        []string `expr:"edited" doc:"The paths that the last edit changed."`
+	OutOfScope    []string `expr:"out_of_scope" doc:"Edited paths outside the folders of the files that the task declares or had changed, or that the failure names."`
+	AddedPackages []string `expr:"added_packages" doc:"The packages that the task's manifests declare and its base's do not."`
+	Protected     []string `expr:"protected" doc:"Edited paths that match settings.protected, and that the task neither declares nor had changed."`
 }
 
 // ConflictFacts describes a conflict between a task and the integration tip.

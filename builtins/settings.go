@@ -19,6 +19,10 @@ type Settings struct {
 	MinFreeDisk      int             `hcl:"min_free_disk" expr:"min_free_disk" unit:"bytes" default:"\"2GiB\"" doc:"The free space that a run needs."`
 	Protected        []string        `hcl:"protected" expr:"protected" doc:"Globs of the policy, gate and CI files that a fixer may not touch."`
 	Copy             []string        `hcl:"copy" expr:"copy" doc:"Ignored files to copy from the checkout into each worktree."`
+	Setup            string          `hcl:"setup" expr:"setup" doc:"A shell command that prepares each worktree, after its dependencies are installed."`
+	Online           bool            `hcl:"online" expr:"online" doc:"Agents and gates do not get the package managers' offline switches."`
+	AllowedPackages  []string        `hcl:"allowed_packages" expr:"allowed_packages" default:"[\"**\"]" doc:"Globs of the packages that a task may add."`
+	PreCommitHook    bool            `hcl:"pre_commit_hook" expr:"pre_commit_hook" default:"true" doc:"The repository's pre-commit hook is a gate."`
 	Sandbox          string          `hcl:"sandbox" expr:"sandbox" enum:"auto,strict,off" default:"\"auto\"" doc:"Whether agents and gates are confined."`
 	Writable         []string        `hcl:"writable" expr:"writable" doc:"More paths that the sandbox lets agents and gates write to. They may use ~ and $VARIABLES; one that ends in / is created."`
 	Caches           []string        `hcl:"caches" expr:"caches" doc:"The temp and cache folders that it lets them write to, written the same way."`

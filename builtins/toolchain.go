@@ -65,12 +65,25 @@ type Offer struct {
 	Unless Clues  `hcl:"unless" doc:"It does not apply if one of these is found."`
 }
 
+// The repairs that the runner carries out itself.
+const (
+	RepairWarm     = "warm"
+	RepairLockfile = "lockfile"
+	RepairHook     = "hook"
+)
+
+// HookFacts describes a run of the repository's pre-commit hook.
+type HookFacts struct {
+	Rewrote []string `expr:"rewrote" doc:"The task's files that it changed."`
+}
+
 // ToolchainFacts describes the toolchain that a step was working with.
 type ToolchainFacts struct {
 	Name    string `expr:"name" doc:"The toolchain block's name; empty when the set-up command failed."`
 	Dir     string `expr:"dir" doc:"The folder in which it was detected."`
 	Drifted bool   `expr:"drifted" doc:"Its probe says that the lockfile does not match the manifests."`
 
+	Conflicted      []string `expr:"conflicted" doc:"At merge: those of conflict.files that are lockfiles."`
 	MissingPrograms []string `expr:"missing_programs" doc:"At preflight: the managers that the base needs and PATH lacks."`
 	MissingTokens   []string `expr:"missing_tokens" doc:"At preflight: the variables that the repository's registry config needs and the environment lacks, each with its file."`
 }

@@ -28,6 +28,14 @@ func (c Check) Validate() dsl.Diagnostics {
 }
 
 // Validate implements [dsl.Validator].
+func (r Repair) Validate() dsl.Diagnostics {
+	if sets(r.Block, "run") == sets(r.Block, "builtin") {
+		return dsl.Diagnostics{r.Diagnose("", "a repair needs one of run and builtin", `Give it a command, as in run = "go generate ./...".`)}
+	}
+	return nil
+}
+
+// Validate implements [dsl.Validator].
 func (l Ladder) Validate() dsl.Diagnostics {
 	var problems dsl.Diagnostics
 	for _, rung := range l.Rungs {

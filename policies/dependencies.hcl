@@ -1,0 +1,158 @@
+# Trouble with dependencies is repaired with no model. Only these repairs go
+# online; their commands are in the toolchain blocks.
+
+class "dep-provision-failed" {
+  summary = "The worktree's dependencies could not be installed."
+  next    = "Check that the registry answers and that the project installs in your checkout (`runplan deps provision` tries it), then run the same command again, without --offline."
+}
+
+class "lockfile-out-of-sync" {
+  summary = "A lockfile does not match its manifest."
+  next    = "Check that the registry answers and has the versions that the manifest names, then run the same command again, without --offline. The plan's deps block can add a package up front."
+}
+
+class "needs-deps" {
+  summary = "The agent added a package to a manifest, and waits for it to be installed."
+  next    = "Name the packages in the plan's deps block, and run the same command again."
+}
+
+class "package-not-allowed" {
+  summary = "The task adds a package that the policy does not allow."
+  next    = "Add it to settings.allowed_packages or to the plan's deps block, or tell the task to do without it."
+}
+
+class "registry-auth-missing" {
+  summary = "The repository's registry config needs a token that the environment lacks."
+  next    = "Export the variable, or pass --offline to work from the packages that this machine already has."
+}
+
+class "toolchain-missing" {
+  summary = "A package manager that the project uses is not installed."
+  next    = "Install it. To go without, write `toolchain \"NAME\" { enabled = false }` in .runplan/policy.hcl."
+}
+
+repair "warm-store" { builtin = "warm" }
+repair "sync-lockfile" { builtin = "lockfile" }
+
+check "registry-tokens" {
+  step     = "preflight"
+  when     = "!run.offline"
+  require  = "len(toolchain.missing_tokens) == 0"
+  class    = "registry-auth-missing"
+  message  = "The registry config needs variables that are not set: ${join(", ", toolchain.missing_tokens)}."
+  evidence = toolchain.missing_tokens
+}
+
+check "managers-installed" {
+  step    = "preflight"
+  require = "len(toolchain.missing_programs) == 0"
+  class   = "toolchain-missing"
+  message = "Not on PATH: ${join(", ", toolchain.missing_programs)}."
+}
+
+check "allowed-packages" {
+  step     = "change"
+  require  = "all(change.added_packages, glob(#, settings.allowed_packages))"
+  class    = "package-not-allowed"
+  message  = "The task adds ${join(", ", change.added_packages)}, but settings.allowed_packages is [${join(", ", settings.allowed_packages)}]."
+  evidence = change.added_packages
+}
+
+rule "setup-failed" {
+  step    = "provision"
+  when    = "toolchain.name == ''"
+  class   = "dep-provision-failed"
+  message = "settings.setup failed with exit ${exit}."
+}
+
+rule "install-failed" {
+  step    = "provision"
+  class   = "dep-provision-failed"
+  message = "${toolchain.name} could not install${toolchain.dir == "." ? "" : " in ${toolchain.dir}"}${toolchain.drifted ? ": its lockfile does not match the manifest" : ""}."
+}
+
+rule "lockfile-gate" {
+  step    = "gate"
+  when    = "gate.kind == 'lockfile'"
+  class   = "lockfile-out-of-sync"
+  message = "gate0: lockfile-out-of-sync: ${toolchain.name}"
+}
+
+rule "agent-needs-deps" {
+  step     = "dispatch"
+  before   = "agent-blocked"
+  when     = "agent.status == 'needs-deps'"
+  class    = "needs-deps"
+  evidence = compact([agent.summary])
+}
+
+# A task provisions before its agent and again before its gates, so the repairs
+# come twice. One that has just failed leaves a note, and is not tried again.
+ladder "dep-provision-failed" {
+  rung "repair" {
+    use  = "warm-store"
+    when = "!run.offline && toolchain.name != '' && !toolchain.drifted"
+  }
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline && toolchain.drifted"
+  }
+  rung "repair" {
+    use  = "warm-store"
+    when = "!run.offline && toolchain.name != '' && !toolchain.drifted && len(failure.notes) == 0"
+  }
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline && toolchain.drifted && len(failure.notes) == 0"
+  }
+
+  # The task's own code can break the set-up command or an install script.
+  rung "fix" {
+    when = <<-EXPR
+      len(change.files) > 0 &&
+      (toolchain.name == '' || output matches `ELIFECYCLE|EJSONPARSE|(?i:command failed)|script .* exited with|build backend returned an error`)
+    EXPR
+  }
+  rung "quarantine" {}
+}
+
+ladder "lockfile-out-of-sync" {
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline"
+  }
+  # A later edit, such as a fixer's or a merger's, may make it drift again.
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline && len(failure.notes) == 0 && change.by != 'repair'"
+  }
+  rung "fix" {}
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline && len(failure.notes) == 0 && change.by == 'fixer'"
+  }
+  rung "quarantine" {}
+}
+
+ladder "needs-deps" {
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline"
+    free = true
+  }
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline && len(failure.notes) == 0"
+    free = true
+  }
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline && len(failure.notes) == 0"
+    free = true
+  }
+  rung "quarantine" { as = "dep-provision-failed" }
+}
+
+ladder "package-not-allowed" {
+  rung "quarantine" {}
+}

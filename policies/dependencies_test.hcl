@@ -1,0 +1,122 @@
+test "a cold store is warmed and a drifted lockfile is regenerated" {
+  given  = { step = "provision", exit = 1, toolchain = { name = "npm", dir = "web" } }
+  expect = { rule = "install-failed", class = "dep-provision-failed", message = "npm could not install in web" }
+
+  case "cold" {
+    expect = { rungs = [{ action = "repair", use = "warm-store" }, { action = "repair", use = "warm-store" }, "quarantine"] }
+  }
+  case "drifted" {
+    given  = { toolchain = { drifted = true } }
+    expect = { rungs = [{ action = "repair", use = "sync-lockfile" }, { action = "repair", use = "sync-lockfile" }, "quarantine"] }
+  }
+  case "cold, with the registry down" {
+    given  = { failure = { notes = ["The repair failed."] } }
+    expect = { rungs = ["repair", "quarantine"] }
+  }
+  case "drifted, with the registry down" {
+    given  = { toolchain = { drifted = true }, failure = { notes = ["The repair failed."] } }
+    expect = { rungs = ["repair", "quarantine"] }
+  }
+  case "cold and offline" {
+    given  = { run = { offline = true }, change = { files = ["a.js"] } }
+    expect = { rungs = ["quarantine"] }
+  }
+  case "drifted and offline" {
+    given  = { run = { offline = true }, toolchain = { drifted = true } }
+    expect = { rungs = ["quarantine"] }
+  }
+  case "by an install script that the task broke" {
+    given  = { output = "npm error command failed", change = { files = ["a.js"] } }
+    expect = { rungs = ["repair", "repair", "fix", "quarantine"] }
+  }
+}
+
+test "no package manager can mend the set-up command" {
+  given  = { step = "provision", exit = 2 }
+  expect = { rule = "setup-failed", class = "dep-provision-failed", message = "settings.setup failed with exit 2" }
+
+  case "before the task has changed anything" {
+    expect = { rungs = ["quarantine"] }
+  }
+  case "after it has" {
+    given  = { change = { files = ["setup.sh"] } }
+    expect = { rungs = ["fix", "quarantine"] }
+  }
+}
+
+test "a lockfile is regenerated before a fixer is paid" {
+  given  = { step = "gate", exit = 1, gate = { kind = "lockfile" }, toolchain = { name = "pnpm" }, change = { by = "fixer" } }
+  expect = { rule = "lockfile-gate", class = "lockfile-out-of-sync", message = "gate0: lockfile-out-of-sync: pnpm" }
+
+  case "after each edit that makes it drift" {
+    expect = { rungs = [{ action = "repair", use = "sync-lockfile" }, "repair", "fix", "repair", "quarantine"] }
+  }
+  case "but not after its own" {
+    given  = { change = { by = "repair" } }
+    expect = { rungs = ["repair", "fix", "quarantine"] }
+  }
+  case "nor again once that has failed" {
+    given  = { failure = { notes = ["The repair failed."] } }
+    expect = { rungs = ["repair", "fix", "quarantine"] }
+  }
+  case "nor offline" {
+    given  = { run = { offline = true } }
+    expect = { rungs = ["fix", "quarantine"] }
+  }
+}
+
+test "an agent gets its packages three times, for free" {
+  given  = { step = "dispatch", agent = { status = "needs-deps" } }
+  expect = { rule = "agent-needs-deps", class = "needs-deps" }
+
+  case "online" {
+    expect = {
+      rungs = [
+        { action = "repair", use = "sync-lockfile", free = true },
+        { action = "repair", free = true },
+        { action = "repair", free = true },
+        { action = "quarantine", as = "dep-provision-failed" },
+      ]
+    }
+  }
+  case "unless they cannot be had" {
+    given  = { failure = { notes = ["The repair failed."] } }
+    expect = { rungs = ["repair", "quarantine"] }
+  }
+  case "or the run is offline" {
+    given  = { run = { offline = true } }
+    expect = { rungs = ["quarantine"] }
+  }
+}
+
+test "a task may add only the allowed packages" {
+  given = { step = "change", change = { by = "implementer", files = ["package.json"], edited = ["package.json"], added_packages = ["@acme/ui", "left-pad"] } }
+
+  case "by default, all" {
+    expect = { checks = [] }
+  }
+  case "with a list" {
+    given  = { settings = { allowed_packages = ["@acme/*"] } }
+    expect = { rule = "allowed-packages", class = "package-not-allowed", rungs = ["quarantine"] }
+  }
+}
+
+test "pre-flight names every token and manager that is missing" {
+  given = {
+    step = "preflight"
+    host = { free_bytes = 100000000000, git_version = "2.50.0" }
+    run  = { gates = ["true"], agents = ["mine"] }
+  }
+
+  case "none" {
+    expect = { checks = [] }
+  }
+  case "both" {
+    given  = { toolchain = { missing_tokens = ["TOKEN (in .npmrc)"], missing_programs = ["pnpm (for package.json)"] } }
+    expect = { checks = ["registry-tokens", "managers-installed"], class = "registry-auth-missing", message = "TOKEN (in .npmrc)" }
+  }
+  case "offline, a token is not needed" {
+    given  = { run = { offline = true }, toolchain = { missing_tokens = ["TOKEN (in .npmrc)"], missing_programs = ["pnpm (for package.json)"] } }
+    expect = { checks = ["managers-installed"], class = "toolchain-missing" }
+  }
+}
