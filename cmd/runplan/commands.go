@@ -13,5 +13,9 @@ func commands() []*command {
 		policyFactsCommand,
 		policyEjectCommand,
 		policyEvalCommand,
+		depsDetectCommand,
+		depsProvisionCommand,
+		depsRepairCommand,
+		depsWarmCommand,
 	}
 }

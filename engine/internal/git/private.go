@@ -17,6 +17,7 @@ type seed struct {
 	refs           map[string]string // the user's branches, tags and remote branches
 	packedRefs     string
 	globalExcludes string
+	hooksPath      string
 }
 
 // privateConfig follows the user's config, to undo what would not work
@@ -64,6 +65,7 @@ func (r *Repo) readSeed(ctx context.Context) (seed, error) {
 	configHome := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(os.Getenv("HOME"), ".config"))
 	return seed{
 		config: r.configFor(who, paths["core.hookspath"] != ""), refs: refs, packedRefs: packed.String(),
+		hooksPath:      paths["core.hookspath"],
 		globalExcludes: readText(cmp.Or(paths["core.excludesfile"], filepath.Join(configHome, "git", "ignore"))),
 	}, nil
 }
@@ -132,6 +134,17 @@ func (w Worktree) MakePrivateRepo(ctx context.Context, commit string) error {
 		}
 	}
 	return w.copyIndex()
+}
+
+// SetHead detaches the private repository's HEAD at commit. Nothing else changes.
+func (w Worktree) SetHead(commit string) error {
+	return os.WriteFile(filepath.Join(w.privateDir(), "HEAD"), []byte(commit+"\n"), 0o666)
+}
+
+// HooksPath returns the user's core.hooksPath, or "".
+func (r *Repo) HooksPath(ctx context.Context) (string, error) {
+	seed, err := r.seed.get(ctx, r.readSeed)
+	return seed.hooksPath, err
 }
 
 // copyIndex keeps the index's time, by which git knows which entries to distrust.

@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -99,24 +98,6 @@ func (r *Repo) Close() {
 	r.reader.close()
 	r.writer.close()
 	r.refUpdater.close()
-}
-
-// CheckoutState returns the dirty paths of the user's checkout, each with a
-// fingerprint that changes when the file does. It takes no lock and writes nothing.
-func (r *Repo) CheckoutState(ctx context.Context) (map[string]string, error) {
-	out, err := r.git(ctx, "status", "--porcelain=v1", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
-	if err != nil {
-		return nil, err
-	}
-	state := map[string]string{}
-	for _, record := range records(out) {
-		status, path := record[:2], record[3:]
-		state[path] += status
-		if info, err := os.Lstat(filepath.Join(r.Root, path)); err == nil {
-			state[path] += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return state, nil
 }
 
 // lazy holds a value that is computed once. A failure is not remembered.

@@ -37,8 +37,9 @@ func NewPool(repo *git.Repo, dir string) *Pool {
 	return &Pool{repo: repo, dir: dir, submodules: map[string]*git.Repo{}}
 }
 
-// Acquire leases a slot that holds exactly the tree of commit. Work done in it
-// is kept at keepRef, by Snapshot or, after a crash, by Sweep. A gate passes "".
+// Acquire leases a slot that holds exactly the tree of commit, and any sealed
+// installs. Work done in it is kept at keepRef, by Snapshot or, after a crash,
+// by Sweep. A gate passes "".
 func (p *Pool) Acquire(ctx context.Context, commit, keepRef string) (*Slot, error) {
 	commit, err := p.repo.Resolve(ctx, commit)
 	if err != nil {
@@ -106,7 +107,7 @@ func (p *Pool) create() (*Slot, error) {
 func (p *Pool) slotAt(home, name string) *Slot {
 	dir := filepath.Join(home, "w", name)
 	return &Slot{
-		Dir: dir, Temp: filepath.Join(home, "tmp"), pool: p, home: home,
+		Dir: dir, Temp: filepath.Join(home, "tmp"), pool: p, home: home, installs: map[string]install{},
 		top: &checkout{Worktree: git.Worktree{Repo: p.repo, Dir: dir, State: home}, pool: p},
 	}
 }

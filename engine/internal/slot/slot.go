@@ -3,6 +3,7 @@ package slot
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,6 +21,9 @@ type Slot struct {
 	top   *checkout
 	note  note
 	state leaseState
+
+	installs map[string]install // by key
+	caches   []string
 }
 
 type leaseState int
@@ -46,7 +50,8 @@ func (s *Slot) lease(ctx context.Context, commit, keepRef string) error {
 	if err := emptyDir(s.Temp); err != nil {
 		return err
 	}
-	if err := s.top.moveTo(ctx, commit, nil); err != nil {
+	s.shelveCaches()
+	if err := s.top.moveTo(ctx, commit, s.installedPaths()); err != nil {
 		return err
 	}
 	s.note = note{V: 1, Name: filepath.Base(s.Dir), Start: commit, KeepRef: keepRef, Excluded: s.note.Excluded}
@@ -84,6 +89,15 @@ func (s *Slot) Exclude(ctx context.Context, globs []string) error {
 	}
 	s.note.Excluded = globs
 	return s.writeNote()
+}
+
+// Staged calls do while the slot's repository shows the change from base to
+// its commit as staged, as it would be just before git commit.
+func (s *Slot) Staged(base string, do func() error) error {
+	if err := s.top.SetHead(base); err != nil {
+		return err
+	}
+	return errors.Join(do(), s.top.SetHead(s.note.Start))
 }
 
 // Snapshot commits the worktree's content on parent, in the user's store, and

@@ -113,11 +113,15 @@ func (t *tree) key(f Found) string {
 	for _, glob := range f.block.Inputs {
 		files = slices.AppendSeq(files, t.matching(f.Dir, glob))
 	}
+	return f.Name + " " + f.Dir + " " + digest(files, t.read)
+}
+
+func digest(files []string, read func(string) []byte) string {
 	sum := sha256.New()
 	for _, file := range files {
-		sum.Write(fmt.Appendf(nil, "%q %x\n", file, sha256.Sum256(t.read(file))))
+		sum.Write(fmt.Appendf(nil, "%q %x\n", file, sha256.Sum256(read(file))))
 	}
-	return fmt.Sprintf("%s %s %x", f.Name, f.Dir, sum.Sum(nil))
+	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
 func (f Found) command(text string) string {
@@ -149,6 +153,18 @@ func shellPath(dir string) string {
 // Probes reports whether it has a lockfile to keep in sync, or ought to have.
 func (f Found) Probes() bool {
 	return f.block.Probe != "" && (len(f.Lockfiles) > 0 || f.Installs && f.block.InstallUnlocked == "")
+}
+
+// Repairable reports whether it has a store or a lockfile for a repair to work on.
+func (f Found) Repairable() bool { return f.block.Warm != "" || f.block.Repair != "" }
+
+// managed lists its manifests, and where its lockfiles are or would be.
+func (f Found) managed() []string {
+	files := slices.Clone(f.Manifests)
+	for _, name := range f.block.Lockfiles {
+		files = append(files, path.Join(f.Dir, name))
+	}
+	return files
 }
 
 // IsLockfile reports whether file is where one of its lockfiles is, or would be.

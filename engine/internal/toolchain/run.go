@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,9 +17,9 @@ import (
 // Runner runs toolchains' commands in one worktree. A command that fails is a
 // Result; an error is the runner's own.
 type Runner struct {
-	Top      string
-	Base     process.Command // the environment, timeout and log of every command
-	LockFile string          // held by whoever is online
+	Top  string
+	Base process.Command // the environment, timeout and log of every command
+	Home string          // runplan's own folder, for the lock that whoever is online holds
 	// Start stands in for process.Run where commands are confined.
 	Start func(context.Context, process.Command) (process.Result, error)
 }
@@ -101,10 +100,7 @@ func (r Runner) frozen(ctx context.Context, f Found, command string) (process.Re
 
 // leavingNoTrace puts back the manifests and lockfiles that run changes, and names them.
 func (r Runner) leavingNoTrace(f Found, run func() (process.Result, error)) (result process.Result, changed []string, err error) {
-	files := slices.Clone(f.Manifests)
-	for _, name := range f.block.Lockfiles {
-		files = append(files, path.Join(f.Dir, name))
-	}
+	files := f.managed()
 	before := make([][]byte, len(files))
 	for i, file := range files {
 		if before[i], err = os.ReadFile(filepath.Join(r.Top, file)); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -127,6 +123,14 @@ func (r Runner) leavingNoTrace(f Found, run func() (process.Result, error)) (res
 	return result, changed, err
 }
 
+// Locked returns a digest of the manifests and lockfiles as they now are.
+func (r Runner) Locked(f Found) string {
+	return digest(f.managed(), func(file string) []byte {
+		content, _ := os.ReadFile(filepath.Join(r.Top, file)) // nil if it is missing
+		return content
+	})
+}
+
 func unixLines(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
 
 func (r Runner) offline(ctx context.Context, f Found, dir, command string) (process.Result, error) {
@@ -134,7 +138,7 @@ func (r Runner) offline(ctx context.Context, f Found, dir, command string) (proc
 }
 
 func (r Runner) online(ctx context.Context, f Found, dir string, args []string, commands ...string) (result process.Result, err error) {
-	unlock, err := lock(ctx, r.LockFile)
+	unlock, err := lock(ctx, filepath.Join(r.Home, "online.lock"))
 	if err != nil {
 		return result, err
 	}

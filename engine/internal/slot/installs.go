@@ -1,0 +1,136 @@
+package slot
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"runplan/engine/internal/git"
+)
+
+// install is what a package manager left in a slot, kept from lease to lease.
+type install struct {
+	paths  []string
+	stamps map[string]stamp // of everything under them
+}
+
+// stamp changes with any edit to a file: unlike its other times, ctime cannot be set back.
+type stamp struct {
+	changed, size int64
+	isDir         bool
+}
+
+// Seal notes that paths hold the install known as key. They outlast the lease.
+func (s *Slot) Seal(key string, paths []string) error {
+	sealed := install{paths, map[string]stamp{}}
+	err := s.stampAll(paths, func(path string, now stamp) error {
+		sealed.stamps[path] = now
+		return nil
+	})
+	if err == nil {
+		s.installs[key] = sealed
+	}
+	return err
+}
+
+// Reuse returns those of the keys whose installs are here, exactly as sealed.
+// It removes every other install, and files that were added to those it keeps.
+func (s *Slot) Reuse(keys []string) (reused []string, err error) {
+	for key, sealed := range s.installs {
+		if slices.Contains(keys, key) && s.restore(sealed) {
+			reused = append(reused, key)
+			continue
+		}
+		delete(s.installs, key)
+		for _, path := range sealed.paths {
+			err = errors.Join(err, removeAll(filepath.Join(s.Dir, path)))
+		}
+	}
+	return reused, err
+}
+
+var errEdited = errors.New("an installed file was edited")
+
+func (s *Slot) restore(sealed install) (intact bool) {
+	unchanged := 0
+	err := s.stampAll(sealed.paths, func(path string, now stamp) error {
+		switch was, known := sealed.stamps[path]; {
+		case !known:
+			if err := removeAll(path); err != nil || !now.isDir {
+				return err
+			}
+			return fs.SkipDir
+		case was != now:
+			return errEdited
+		}
+		unchanged++
+		return nil
+	})
+	return err == nil && unchanged == len(sealed.stamps)
+}
+
+func (s *Slot) stampAll(paths []string, visit func(path string, now stamp) error) error {
+	for _, top := range paths {
+		if top = filepath.Join(s.Dir, top); !exists(top) {
+			continue
+		}
+		err := filepath.WalkDir(top, func(path string, d fs.DirEntry, err error) error {
+			if err != nil {
+				return err
+			}
+			if d.IsDir() {
+				return visit(path, stamp{isDir: true})
+			}
+			var stat unix.Stat_t
+			if err := unix.Lstat(path, &stat); err != nil {
+				return err
+			}
+			return visit(path, stamp{changed: stat.Ctim.Nano(), size: stat.Size})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Slot) installedPaths() pathSet {
+	paths := pathSet{}
+	for _, sealed := range s.installs {
+		for _, path := range sealed.paths {
+			paths[path] = true
+		}
+	}
+	return paths
+}
+
+// UseCaches brings back the build caches at paths, and keeps them for later
+// leases. Gates have their own, apart from those of leases that do work.
+func (s *Slot) UseCaches(paths []string) {
+	s.caches = paths
+	for _, path := range paths {
+		_ = os.Rename(s.shelf(path), filepath.Join(s.Dir, path)) // without it, the build is only slower
+	}
+}
+
+// shelveCaches takes the last lease's caches out of the worktree.
+func (s *Slot) shelveCaches() {
+	for _, path := range s.caches {
+		dir := filepath.Join(s.Dir, path)
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil && resolved == dir {
+			_ = os.Rename(dir, s.shelf(path)) // what stays is cleaned away
+		}
+	}
+	s.caches = nil
+}
+
+func (s *Slot) shelf(path string) string {
+	if s.note.KeepRef == "" {
+		return filepath.Join(s.home, "gate-cache-"+git.Escape(path))
+	}
+	return filepath.Join(s.home, "work-cache-"+git.Escape(path))
+}

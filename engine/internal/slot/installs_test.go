@@ -1,0 +1,49 @@
+package slot_test
+
+import (
+	"testing"
+
+	"runplan/engine/internal/git/gittest"
+)
+
+func TestAnInstallIsReusedOnlyAsItWasSealed(t *testing.T) {
+	repo := gittest.New(t, project)
+	pool, _ := newPool(t, repo)
+	for _, c := range []struct{ edit, key, want string }{
+		{"", "k", "./p/x"},
+		{"mkdir -p .cache/d; touch .cache/d/y p/z", "k", "./p/x"},
+		{"", "other", ""},
+		{"cp -p p/x ../old; sleep 0.02; echo 2 >p/x; touch -r ../old p/x", "k", ""},
+		{"rm p/x", "k", ""},
+		{"cd ..; mv deps ~/deps; ln -s ~/deps deps", "k", ""},
+	} {
+		s := must(pool.Acquire(t.Context(), "base", ""))
+		must(s.Reuse(nil))
+		gittest.Sh(t, s.Dir, "mkdir -p ui/deps/p; echo 1 >ui/deps/p/x")
+		if err := s.Seal("k", []string{"ui/deps", "absent"}); err != nil {
+			t.Fatal(err)
+		}
+		gittest.Sh(t, s.Dir, "cd ui/deps; touch ../junk;"+c.edit)
+		s.Release()
+
+		s = must(pool.Acquire(t.Context(), "old", ""))
+		if reused := must(s.Reuse([]string{c.key})); (len(reused) == 1) != (c.want != "") {
+			t.Errorf("after %q: reused %v", c.edit, reused)
+		}
+		expect(t, s.Dir, "test ! -e ui/junk; if cd ui/deps; then "+listing+"; fi", c.want)
+		s.Release()
+	}
+}
+
+func TestAGateNeverGetsAnAgentsBuildCache(t *testing.T) {
+	repo := gittest.New(t, "echo target >.gitignore; save base")
+	pool, _ := newPool(t, repo)
+	for _, c := range []struct{ ref, name, want string }{
+		{"", "gate1", "gate1"}, {keepRef, "agent1", "agent1"}, {"", "gate2", "gate1 gate2"}, {keepRef, "agent2", "agent1 agent2"},
+	} {
+		s := must(pool.Acquire(t.Context(), "base", c.ref))
+		s.UseCaches([]string{"target"})
+		expect(t, s.Dir, "mkdir -p target; touch target/"+c.name+"; ls target | xargs", c.want)
+		s.Release()
+	}
+}
