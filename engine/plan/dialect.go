@@ -81,7 +81,7 @@ var (
 func (r *reader) dataSyntax() func(string) (*tree.Node, error) {
 	text := r.file.Text
 	switch extension := strings.ToLower(filepath.Ext(r.Path)); {
-	case jsonStart.MatchString(text) || extension == ".json" && strings.ContainsAny(strings.TrimSpace(text)[:1], "{[/"):
+	case jsonStart.MatchString(tree.Relaxed(text[:min(len(text), 4<<10)])) || extension == ".json" && strings.ContainsAny(strings.TrimSpace(text)[:1], "{[/"):
 		return tree.ParseJSON
 	case extension == ".yaml" || extension == ".yml":
 		return tree.ParseYAML

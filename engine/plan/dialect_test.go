@@ -140,6 +140,8 @@ true
     completed:«»« true»
 `, "ralphy", "1~2,3 2 3 4~1"},
 
+	"JSON as a model writes it": {"p.json", "'''json\n// note\n" + `{"tasks": [{"id": 1.0, "title": "a // b,]", /* c */ "done": «false»«true»,},]}` + "\n'''\n", "json", "1"},
+
 	"json": {"p.json", `{"tasks": [{"id": "a", "prompt": "A"«»«, "done": true»}, {"id": 2, "title": "B", "done": «false»«true»}]}`, "json", "a 2~a"},
 }
 
@@ -191,6 +193,17 @@ func TestDialectsReadAndTick(t *testing.T) {
 	}
 }
 
+func ticked(p *Plan, content []byte, landed []Task) []byte {
+	var outcomes []Outcome
+	for _, t := range landed {
+		outcomes = append(outcomes, Outcome{ID: t.ID, Status: Completed})
+	}
+	if changed, ok := p.Record(map[string][]byte{p.Path: content}, outcomes)[p.Path]; ok {
+		return changed
+	}
+	return content
+}
+
 func checkExample(t *testing.T, e example, save func(string) string) {
 	path := write(t, t.TempDir(), e.file, "")
 	if err := os.WriteFile(path, []byte(save(e.before())), 0o644); err != nil {
@@ -200,11 +213,15 @@ func checkExample(t *testing.T, e example, save func(string) string) {
 	equal(t, p.Format, e.format)
 	equal(t, edges(p), e.edges)
 	open := slices.DeleteFunc(slices.Clone(p.Tasks), func(task Task) bool { return !task.Open() })
-	equal(t, string(p.Tick([]byte(save(e.before())), open)), save(e.after()))
+	equal(t, string(ticked(p, []byte(save(e.before())), open)), save(e.after()))
 }
 
 func TestTickLeavesWhatDidNotLandOrWasReworded(t *testing.T) {
 	p := readText(t, "tasks.md", "- [ ] 1. Parent\n- [ ] 1.1 A\n- [ ] 1.2 B\n- [ ] 1.3 C\n")
 	committed := "- [ ] 1. Parent\n- [ ] 1.1 A\n- [ ] 1.2 B\n- [ ] 1.3 Something else\n"
-	equal(t, string(p.Tick([]byte(committed), []Task{p.Tasks[0], p.Tasks[2]})), strings.Replace(committed, "[ ] 1.1", "[x] 1.1", 1))
+	equal(t, string(ticked(p, []byte(committed), []Task{p.Tasks[0], p.Tasks[2]})), strings.Replace(committed, "[ ] 1.1", "[x] 1.1", 1))
+}
+
+func TestColourCodesAreNotText(t *testing.T) {
+	equal(t, edges(readText(t, "p.md", "\x1b[32m- [ ] 1. A\x1b[0m\n- [ ] 2. B\n")), "1 2~1")
 }

@@ -35,11 +35,11 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("its JSON form is invalid: %v", err)
 		}
 		equal(t, edges(again), edges(p))
-		ticked, err := read(t, p.Tick(content, slices.Concat(p.Stages()...)), Options{Format: p.Format})
+		after, err := read(t, ticked(p, content, slices.Concat(p.Stages()...)), Options{Format: p.Format})
 		if err != nil {
 			t.Fatalf("it is invalid once ticked: %v", err)
 		}
-		equal(t, len(ticked.titles), len(p.titles))
+		equal(t, len(after.written), len(p.written))
 	})
 }
 

@@ -64,7 +64,7 @@ func TestBatch(t *testing.T) {
 	equal(t, edges(p), "T1-T4 T5-T6~T1-T4 T7~T5-T6 T8")
 	equal(t, roles(p), "T1-T4 T5-T6 T7 T8")
 	contains(t, p.Tasks[0].Prompt, "Contract test for A", "Implement B")
-	equal(t, strings.Count(string(p.Tick([]byte(text), p.Tasks[:1])), "[x]"), 5)
+	equal(t, strings.Count(string(ticked(p, []byte(text), p.Tasks[:1])), "[x]"), 5)
 }
 
 func TestContextReachesThePrompt(t *testing.T) {

@@ -21,6 +21,10 @@ func (r *reader) readPhases(root *tree.Node) {
 	dir := filepath.Dir(r.Path)
 	if root.Get("steps") != nil {
 		r.readSteps(root, dir, "")
+		top := filepath.Join(filepath.Dir(dir), "index.json")
+		if text, err := readControlFile(filepath.Dir(top), "index.json"); err == nil && strings.Contains(text, `"phases"`) {
+			r.Sources = append(r.Sources, top)
+		}
 		return
 	}
 	for _, n := range r.entries(root.Get("phases")) {
@@ -51,15 +55,14 @@ func (r *reader) readListedPhase(entry *tree.Node, dir string) {
 	}
 }
 
-func stepNumber(step *tree.Node) string { return strings.TrimSpace(step.Get("step", "id").Text()) }
-
 func (r *reader) readSteps(root *tree.Node, dir, prefix string) {
 	steps := r.entries(root.Get("steps"))
 	harness := slices.ContainsFunc(steps, func(n *tree.Node) bool { return n.Get("owned_paths") != nil })
 	for i, n := range steps {
-		number := cmp.Or(stepNumber(n), strconv.Itoa(i))
+		number := cmp.Or(strings.TrimSpace(n.Get("step", "id").Text()), strconv.Itoa(i))
 		d := &draft{Task: Task{ID: prefix + number, Title: titleFrom(cmp.Or(n.Get("name", "title").Text(), "Step "+number)), Phase: filepath.Base(dir), Line: n.Line}}
 		r.readStatus(d, n)
+		d.step = stepPlace{filepath.Join(dir, "index.json"), i, len(n.Get("attempt_history").Values())}
 		r.readStepFile(d, dir, cmp.Or(n.Get("path", "file").Text(), "step"+number+".md"))
 		d.Accept = distinct(append(d.Accept, commandsIn(n.Get("verify"))...))
 		if harness && number != strconv.Itoa(i) {
@@ -84,16 +87,10 @@ func (r *reader) needLastOpen(d *draft) {
 }
 
 func (r *reader) readStatus(d *draft, step *tree.Node) {
-	switch status := step.Get("status").Word(); status {
-	case "completed", "done":
-		d.Done = true
-		if summary := step.Get("summary").Outline(); summary != "" {
-			r.summaries = append(r.summaries, fmt.Sprintf("- Step %s (%s): %s", d.ID, d.Title, summary))
-		}
-	case "error":
-		d.Stopped = "error: " + cmp.Or(step.Get("error_message").Outline(), "no reason is recorded")
-	case "blocked":
-		d.Stopped = "blocked: " + cmp.Or(step.Get("blocked_reason").Outline(), "no reason is recorded")
+	result := resultOf(step)
+	d.Done, d.Stopped = result.Status == Completed, result.stopped()
+	if d.Done && result.Text != "" {
+		r.summaries = append(r.summaries, fmt.Sprintf("- Step %s (%s): %s", d.ID, d.Title, result.Text))
 	}
 }
 

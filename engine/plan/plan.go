@@ -20,11 +20,12 @@ type Plan struct {
 	Tasks    []Task    `json:"tasks"`
 	Warnings []Problem `json:"warnings,omitempty"`
 
-	// Sources holds the absolute paths of the files that state the tasks.
+	// Sources holds the absolute paths of the files that state the tasks: the
+	// plan itself and, for phases, the other indexes and the step files.
 	Sources []string `json:"-"`
 
-	tag    string
-	titles map[string]string // by id, before any batching
+	tag     string
+	written map[string]Task // by id, before any batching
 }
 
 // Dep names packages to add to a workspace before any task runs.
@@ -68,8 +69,9 @@ type Task struct {
 	Positional bool `json:"positional,omitempty"`
 	Line       int  `json:"-"`
 
-	waved  bool // Wave is stated, even if as 0
-	byWave bool // Deps is every task of earlier waves
+	step   stepPlace // in a phases plan
+	waved  bool      // Wave is stated, even if as 0
+	byWave bool      // Deps is every task of earlier waves
 }
 
 // Open reports whether the task is still to be run.

@@ -90,7 +90,7 @@ func TestInvalidPlans(t *testing.T) {
 		"line breaks lost": {"# Plan " + strings.Repeat("### Task 1: Do it **Files:** a.go ", 9), []string{"line breaks"}},
 		"too large":        {strings.Repeat("x", maxBytes+1), []string{"16 MiB"}},
 		"too many":         {repeated(maxTasks+1, "## Task %d\n"), []string{"10001 tasks", "10,000"}},
-		"bad JSON":         {"{\n\"tasks\": [\n{\"id\": 1,}\n]}", []string{":3: not valid JSON"}},
+		"bad JSON":         {"{\n\"tasks\": [\n{\"id\" 1}\n]}", []string{":3: not valid JSON"}},
 		"every problem": {`{"tasks": [
 			{"id": "a", "title": "A", "deps": ["b"]},
 			{"id": "b", "title": "B", "deps": ["a"], "files": ["../x"]},

@@ -29,9 +29,9 @@ func (r *reader) resolve() {
 	if len(r.problems) > 0 {
 		return
 	}
-	r.titles = map[string]string{}
+	r.written = map[string]Task{}
 	for _, d := range order {
-		r.titles[d.ID] = d.Title
+		r.written[d.ID] = d.Task
 		d.Manual = d.Manual || !d.automatic && prose.NeedsPerson(d.Title, d.Phase)
 	}
 	r.deferDependents(order)

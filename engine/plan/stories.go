@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"math"
 	"path"
 	"strconv"
 
@@ -16,6 +15,7 @@ func (r *reader) readStories(root *tree.Node) {
 	}
 	r.Preamble = fieldsOf(root, "userStories", "stories", "tasks", "branchName")
 	r.Gates = commandsIn(root.Get("qualityGates"))
+	rank := 0 // a story without a priority keeps its place
 	for _, n := range r.entries(root.Get("userStories", "stories", "tasks")) {
 		d := r.addEntry(n, n.Get("id"), "id", "passes", "priority", "status", "dependsOn", "dependencies")
 		d.Accept = commandsIn(n.Get("acceptanceCriteria"))
@@ -24,9 +24,9 @@ func (r *reader) readStories(root *tree.Node) {
 		if status := n.Get("status"); n.Get("passes") == nil && status != nil {
 			d.Done, d.ticks = doneStatus.MatchString(status.Text()), []source.Edit{n.Set(r.file.Text, "status", `"done"`)}
 		}
-		d.rank = math.MaxInt
 		if priority, err := strconv.ParseFloat(n.Get("priority").Word(), 64); err == nil {
-			d.rank = int(priority * 1000)
+			rank = int(priority * 1000)
 		}
+		d.rank = rank
 	}
 }

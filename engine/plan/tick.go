@@ -1,6 +1,12 @@
 package plan
 
-import "runplan/engine/plan/internal/source"
+import (
+	"bytes"
+	"maps"
+	"time"
+
+	"runplan/engine/plan/internal/source"
+)
 
 // A parentBox is ticked once all the tasks below it are.
 type parentBox struct {
@@ -8,26 +14,56 @@ type parentBox struct {
 	parent *parentBox
 }
 
-// Tick returns a version of the plan's file with these tasks marked as done, in
-// the plan's own format, and no other byte changed. That version may differ from
-// the one that was read: a task that it lacks, or words otherwise, is left out.
-func (p *Plan) Tick(content []byte, landed []Task) []byte {
+// The ways in which a task can end, as a phases index names them.
+const (
+	Completed = "completed"
+	Errored   = "error"
+	Blocked   = "blocked"
+)
+
+// Outcome is how a task ended.
+type Outcome struct {
+	ID     string
+	Status string
+	Text   string // the summary, or the reason
+	At     time.Time
+
+	// These describe a failure.
+	Attempt  string // tells it from every other
+	Class    string
+	Evidence []string
+	Work     string
+}
+
+// Record takes versions of the plan's Sources, by path, and returns those that
+// the outcomes change: what landed is marked as done, in the plan's own format,
+// and no other byte differs. The versions need not be those that were read.
+func (p *Plan) Record(files map[string][]byte, outcomes []Outcome) map[string][]byte {
+	changed := map[string][]byte{}
+	if p.Format == "phases" {
+		changed = p.recordSteps(files, outcomes)
+	} else if content, ok := files[p.Path]; ok {
+		changed[p.Path] = p.tick(content, outcomes)
+	}
+	maps.DeleteFunc(changed, func(path string, content []byte) bool { return bytes.Equal(content, files[path]) })
+	return changed
+}
+
+// tick leaves out a task that this version of the plan lacks, or words otherwise.
+func (p *Plan) tick(content []byte, outcomes []Outcome) []byte {
 	r := &reader{Plan: Plan{Path: p.Path}, options: Options{Format: p.Format, Tag: p.tag}}
 	if r.parse(content); len(r.drafts) == 0 || len(r.drafts) > maxTasks {
 		return content
 	}
 	r.qualifyRepeats(newIDIndex(r.drafts))
 	isLanded := map[string]bool{}
-	for _, t := range landed {
-		isLanded[t.ID] = true
-		for _, id := range t.Parts {
-			isLanded[id] = true
-		}
+	for _, o := range p.unbatched(outcomes) {
+		isLanded[o.ID] = o.Status == Completed
 	}
 	var edits []source.Edit
 	complete := map[*parentBox]bool{} // holds the parents of what is ticked now
 	for _, d := range r.drafts {
-		if !d.Done && isLanded[d.ID] && p.titles[d.ID] == d.Title {
+		if !d.Done && isLanded[d.ID] && p.written[d.ID].Title == d.Title {
 			d.Done, edits = true, append(edits, d.ticks...)
 			d.markParents(complete, true)
 		}
@@ -49,4 +85,20 @@ func (d *draft) markParents(complete map[*parentBox]bool, is bool) {
 	for parent := d.parent; parent != nil; parent = parent.parent {
 		complete[parent] = is
 	}
+}
+
+// unbatched adds a batch's outcome again for each of its parts.
+func (p *Plan) unbatched(outcomes []Outcome) []Outcome {
+	parts := map[string][]string{}
+	for _, t := range p.Tasks {
+		parts[t.ID] = t.Parts
+	}
+	var all []Outcome
+	for _, o := range outcomes {
+		all = append(all, o)
+		for _, o.ID = range parts[o.ID] {
+			all = append(all, o)
+		}
+	}
+	return all
 }

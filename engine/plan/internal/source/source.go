@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -19,9 +20,11 @@ import (
 // ErrBinary reports a file that is not text in any supported encoding.
 var ErrBinary = errors.New("the file is binary, not text")
 
+var colourCode = regexp.MustCompile(`^\x1b\[[\d;]*m`)
+
 // File is a decoded file.
 type File struct {
-	// Text is UTF-8 with no byte-order mark, \n line ends and plain spaces.
+	// Text is UTF-8 with no byte-order mark or colour codes, \n line ends and plain spaces.
 	Text string
 
 	raw   []byte
@@ -81,7 +84,10 @@ func (f *File) runes() iter.Seq2[int, rune] {
 		var previous rune
 		for at := 0; at < len(f.raw); {
 			r, size := f.decodeRune(f.raw[at:])
-			skip := r == '\uFEFF' || r == '\n' && previous == '\r'
+			if r == '\x1b' && f.order == nil {
+				size = max(size, len(colourCode.Find(f.raw[at:min(at+32, len(f.raw))])))
+			}
+			skip := size > 1 && r == '\x1b' || r == '\uFEFF' || r == '\n' && previous == '\r'
 			if !skip && !yield(at, plain(r)) {
 				return
 			}

@@ -11,6 +11,7 @@ import (
 
 // ParseJSON reads one JSON document. Its error is a *SyntaxError.
 func ParseJSON(text string) (*Node, error) {
+	text = Relaxed(text)
 	p := jsonParser{text: text, lines: source.IndexLines(text), decoder: json.NewDecoder(strings.NewReader(text))}
 	// Unlike the token stream, a whole-document scan places errors exactly.
 	var syntax *json.SyntaxError
@@ -51,6 +52,9 @@ func (p *jsonParser) value(depth int) (*Node, error) {
 		n.Kind, err = Object, p.items(n, true, depth)
 	default:
 		n.Kind, n.text = Scalar, fmt.Sprint(token)
+		if _, isNumber := token.(json.Number); isNumber {
+			n.text = strings.TrimSuffix(n.text, ".0")
+		}
 	}
 	n.end = int(p.decoder.InputOffset())
 	return n, err
