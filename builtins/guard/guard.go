@@ -1,0 +1,128 @@
+// Package guard compares a project's tests before and after a change, by
+// structure and not by line, and finds the ways in which they now prove less.
+// What follows a finding is for the policy to say.
+package guard
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"runplan/builtins/guard/internal/config"
+	"runplan/builtins/guard/internal/suite"
+	"runplan/builtins/logtext"
+)
+
+// The kinds of finding.
+const (
+	AssertionRemoved     = "assertion-removed"
+	AssertionChanged     = "assertion-changed"
+	AssertionLoosened    = "assertion-loosened"
+	AssertionUnreachable = "assertion-unreachable"
+	SkipAdded            = "skip-added"
+	FocusAdded           = "focus-added"
+	TestDeleted          = "test-deleted"
+	TestHidden           = "test-hidden"
+	SnapshotRewritten    = "snapshot-rewritten"
+	GateWeakened         = "gate-weakened"
+)
+
+// Finding is one way in which the tests prove less.
+type Finding struct {
+	File    string `json:"file" expr:"file" doc:"The file."`
+	Line    int    `json:"line" expr:"line" doc:"The line: as it is now, or as it was if it is gone."`
+	Kind    string `json:"kind" expr:"kind" enum:"assertion-removed,assertion-changed,assertion-loosened,assertion-unreachable,skip-added,focus-added,test-deleted,test-hidden,snapshot-rewritten,gate-weakened" doc:"What was done."`
+	Message string `json:"message" expr:"message" doc:"The same, in words."`
+	Before  string `json:"before,omitempty" expr:"before" doc:"The line as it was."`
+	After   string `json:"after,omitempty" expr:"after" doc:"The line as it is."`
+}
+
+// Files maps paths to their text, on one side of a change.
+type Files map[string]string
+
+// Reads reports whether a change to a file is of interest, given the gates'
+// commands.
+func Reads(file string, gates []string) bool {
+	return suite.Reads(file) || config.Reads(file, gates) || isSnapshot(file) || otherTest.MatchString(file)
+}
+
+// Helps reports whether an unchanged file helps to make sense of a changed
+// one, by holding its helpers or the tests that use it.
+func Helps(unchanged, changed string) bool {
+	if !suite.Reads(unchanged) || !suite.Reads(changed) || path.Ext(unchanged) == ".rs" {
+		return false
+	}
+	return path.Dir(unchanged) == path.Dir(changed) || path.Base(changed) == "conftest.py" && strings.HasPrefix(unchanged, strings.TrimSuffix(changed, "conftest.py"))
+}
+
+// Compare returns the findings in order of place. Both sides should hold the
+// changed files that it Reads, and may hold unchanged ones.
+func Compare(before, after Files, gates []string) []Finding {
+	c := comparison{before: before, after: after, lines: map[lineKey][]string{}}
+	c.tests()
+	c.snapshots()
+	c.otherTests()
+	for file, weakenings := range config.Compare(before, after, gates) {
+		for _, w := range weakenings {
+			was, is := suite.Place{File: file, Line: lineOf(before[file], w.Was, after[file])}, suite.Place{File: file, Line: lineOf(after[file], w.Hint, before[file])}
+			if before[file] != after[file] {
+				c.add(GateWeakened, w.Message, was, is)
+			}
+		}
+	}
+	slices.SortStableFunc(c.found, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Kind, b.Kind))
+	})
+	return slices.CompactFunc(c.found, func(a, b Finding) bool { return a.File == b.File && a.Line == b.Line && a.Kind == b.Kind })
+}
+
+type comparison struct {
+	before, after Files
+	lines         map[lineKey][]string
+	found         []Finding
+}
+
+type lineKey struct {
+	file  string
+	later bool
+}
+
+// add notes a finding at its later place, or at the earlier if it has none.
+func (c *comparison) add(kind, message string, was, is suite.Place) {
+	f := Finding{File: is.File, Line: is.Line, Kind: kind, Message: logtext.Line(message), Before: c.quote(was, false), After: c.quote(is, true)}
+	if is.Line == 0 {
+		f.File, f.Line = was.File, max(was.Line, 1)
+	}
+	c.found = append(c.found, f)
+}
+
+func (c *comparison) quote(at suite.Place, later bool) string {
+	key, files := lineKey{at.File, later}, c.before
+	if later {
+		files = c.after
+	}
+	if c.lines[key] == nil {
+		c.lines[key] = strings.Split(files[at.File], "\n")
+	}
+	if at.Line < 1 || at.Line > len(c.lines[key]) {
+		return ""
+	}
+	return logtext.Line(logtext.Clip(c.lines[key][at.Line-1], 300))
+}
+
+// lineOf finds the line of text that holds hint, preferring one that the other
+// side lacks. It returns 0 if there is none.
+func lineOf(text, hint, other string) int {
+	first := 0
+	for i, line := range strings.Split(text, "\n") {
+		if hint == "" || !strings.Contains(line, hint) {
+			continue
+		}
+		if !strings.Contains(other+"\n", line+"\n") {
+			return i + 1
+		}
+		first = cmp.Or(first, i+1)
+	}
+	return first
+}

@@ -1,0 +1,103 @@
+package suite
+
+import (
+	"regexp"
+	"slices"
+
+	"runplan/builtins/guard/internal/syntax"
+)
+
+var (
+	builderName = regexp.MustCompile(`^(?i:new|make|create|build|set_?up|open|init|mk|temp|tmp|mock|fake|fixture|default|given|with)`)
+	fakeName    = regexp.MustCompile(`(?i)mock|fake|stub|SimpleNamespace|^stand-in$`)
+	// neverRenamed are words whose exchange changes what is required.
+	neverRenamed = []string{"all", "any", "every", "some", "min", "max", "len", "cap", "Some", "Ok", "Err", "is_ok", "is_err", "is_some", "is_none", "unwrap", "round", "abs", "sorted", "set", "list", "bool", "type", "isinstance", "startswith", "endswith"}
+)
+
+// position is the part that an expression plays in an operand.
+type position int
+
+const (
+	whole position = iota
+	asArgument
+	asReceiver
+)
+
+// alike compares two expressions from their ends. An argument or a receiver
+// may be set up in another way.
+func (c Change) alike(a, b syntax.Expr, at position) bool {
+	a, b = a.Bare(), b.Bare()
+	mayRename := at != whole || a.Has("(", "{") // a lone name is an expected value
+	for ; len(a) > 0 && len(b) > 0; a, b = a[:len(a)-1], b[:len(b)-1] {
+		if at != whole && c.otherSetUp(a, b, at) {
+			return true
+		}
+		x, y := a.At(-1), b.At(-1)
+		if x.Kind != y.Kind || x.Text != y.Text && (!mayRename || !c.renamed(x, y)) {
+			return false
+		}
+		if at = whole; x.Is("(") && isOperand(a.At(-2)) {
+			at = asArgument
+		}
+		if !slices.EqualFunc(x.Kids.Split(",", ";"), y.Kids.Split(",", ";"), func(p, q syntax.Expr) bool { return c.alike(p, q, at) }) {
+			return false
+		}
+		if at = whole; x.Is(".") {
+			at = asReceiver
+		}
+	}
+	return len(a) == len(b)
+}
+
+// otherSetUp reports whether b only builds a's part in another way. A fake may
+// be passed to the code under test, and may not take its place.
+func (c Change) otherSetUp(a, b syntax.Expr, at position) bool {
+	isFake := func(n syntax.Node) bool { return n.Kind == syntax.Word && fakeName.MatchString(n.Text) }
+	switch {
+	case at == asReceiver && slices.ContainsFunc(b, isFake) && !slices.ContainsFunc(a, isFake):
+		return false
+	case c.extends(a, b), c.isSetUp(a) && isTypedRecord(b):
+		return true
+	}
+	return !isLiteral(b) && c.isSetUp(b) && (c.isSetUp(a) || isLiteral(a))
+}
+
+func (c Change) renamed(old, now syntax.Node) bool {
+	return old.Kind == syntax.Word && !old.Is(neverRenamed...) && !now.Is(neverRenamed...) && !isConstant(syntax.Expr{old}) &&
+		c.Before.words[old.Text] && !c.After.words[old.Text] && c.After.words[now.Text] && !c.Before.words[now.Text]
+}
+
+// extends reports whether record b has every field of a.
+func (c Change) extends(a, b syntax.Expr) bool {
+	fields := fieldsOf(a)
+	return len(fields) > 0 && !slices.ContainsFunc(fields, func(f field) bool {
+		now, ok := selectFrom(b, f.key)
+		return !ok || !c.alike(f.value, now, asArgument)
+	})
+}
+
+func isTypedRecord(e syntax.Expr) bool {
+	_, ok := record(e)
+	return ok && len(e) == 2 && e[0].Kind == syntax.Word
+}
+
+// isSetUp reports whether e builds or fetches something for a test to use.
+func (c Change) isSetUp(e syntax.Expr) bool {
+	if e[0].Is(setUpPackages...) || e[0].Is("t", "tmp_path", "tmpdir") {
+		return true
+	}
+	for len(e) > 2 && e.At(-2).Is(".") && e.At(-1).Kind == syntax.Word && e.At(-1).Text[0] <= '9' {
+		e = e[:len(e)-2] // one of several results
+	}
+	if e.Index("(") < 0 {
+		name := e.At(-1)
+		return name.Kind == syntax.Word && !isConstant(e) && e.Index("[", "{") < 0 && (name.Text[0] < 'A' || name.Text[0] > 'Z')
+	}
+	callee := e.At(-2).Text
+	return e.At(-1).Is("(") && (builderName.MatchString(callee) || e[0].Is("new") && e.Index("(") == len(e)-1 || c.isClass(callee))
+}
+
+// isClass reports whether calling a name builds an object, as in Python.
+func (c Change) isClass(name string) bool {
+	return c.Before.classes[name] || c.After.classes[name]
+}

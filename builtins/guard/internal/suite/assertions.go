@@ -1,0 +1,266 @@
+package suite
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"runplan/builtins/guard/internal/syntax"
+)
+
+// matcher is what an assertion library's function requires.
+type matcher struct {
+	relation string
+	against  string  // a fixed second operand
+	slack    float64 // for equality
+	swapped  bool    // its operands are in the other order
+}
+
+// Equality that ignores some differences is a little slack, so that a move
+// towards it shows as loosening.
+const (
+	ignoresUndefined = 1e-300
+	coerces          = 1e-200
+)
+
+// matchers is keyed by a name in lower case, without underscores and without
+// prefixes such as assert, toBe and is.
+var matchers = func() map[string]matcher {
+	table := map[string]matcher{}
+	for names, m := range map[string]matcher{
+		"be is eq eql equal equals equalto same sameas exactly strictequal deepequal deepstrictequal arrayequals iterableequals " +
+			"listequal dictequal setequal tupleequal sequenceequal multilineequal closeto almostequal indelta inepsilon": {relation: equal},
+		"ne neq isnot notequals": {relation: "not " + equal},
+		"ok true truthy that":    {relation: truthy},
+		"false falsy":            {relation: "not " + truthy},
+		"nil noerror":            {relation: equal, against: "nil"},
+		"error":                  {relation: "not " + equal, against: "nil"},
+		"null":                   {relation: equal, against: "null"},
+		"none":                   {relation: equal, against: "None"},
+		"undefined":              {relation: equal, against: "undefined"},
+		"defined":                {relation: "not " + equal, against: "undefined"},
+		"len length havelength hassize lengthof havelen": {relation: hasLength},
+		"contain contains include includes":              {relation: contains},
+		"in":                                             {relation: contains, swapped: true},
+		"less lessthan below":                            {relation: less},
+		"greater greaterthan above":                      {relation: less, swapped: true},
+		"lessequal lessorequal lessthanorequal lessthanorequalto":                 {relation: atMost},
+		"greaterequal greaterorequal greaterthanorequal greaterthanorequalto":     {relation: atMost, swapped: true},
+		"throw throws throwerror raises raisesregex rejects panics throwsexactly": {relation: throws},
+		"erroris":             {relation: "is"},
+		"instance instanceof": {relation: "isinstance"},
+		"match matches regex": {relation: "matches"},
+	} {
+		for name := range strings.FieldsSeq(names) {
+			table[name] = m
+		}
+	}
+	return table
+}()
+
+var (
+	assertionName = regexp.MustCompile(`^(?i:(?:debug_|prop_)?assert|expect|should|verify|check|ensure)(?:$|[A-Z_])`)
+	libraries     = []string{"assert", "require", "Assert", "Assertions", "Require", "is", "strict", "qt"}
+	fluentStarts  = []string{"expect", "Expect", "assertThat", "assertThatThrownBy", "then", "soft"}
+	fluentFiller  = []string{"to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "at", "deep", "as", "describedAs", "withFailMessage", "resolves"}
+)
+
+func matcherNamed(name string) matcher {
+	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
+	for _, prefix := range []string{"", "assert", "assertis", "tobe", "to", "is", "be"} {
+		rest, found := strings.CutPrefix(name, prefix)
+		if !found {
+			continue
+		}
+		for _, candidate := range []string{rest, strings.TrimSuffix(rest, "f")} { // testify's Equalf
+			if m, ok := matchers[candidate]; ok {
+				return m
+			}
+			if m, ok := matchers[strings.TrimPrefix(candidate, "not")]; ok {
+				m.relation = opposite(m.relation)
+				return m
+			}
+		}
+	}
+	return matcher{}
+}
+
+// assertion reads a call to an assertion library, and reports whether e is one.
+func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
+	line := e[0].Line
+	start := slices.IndexFunc(c[:min(len(c), 2)], func(l link) bool { return l.called && slices.Contains(fluentStarts, l.name) })
+	if start >= 0 && start < len(c)-1 && (start == 0 || !c[0].called && c[start].name != "then" && w.language != syntax.Rust) {
+		w.fluent(c[start].arg(0), c[start+1:], line, s)
+		return true
+	}
+	last := c.last()
+	if !last.called || e.Index("==", "!=", "+", "{") >= 0 {
+		return false
+	}
+	inLibrary := len(c) > 1 && slices.Contains(libraries, c[len(c)-2].name)
+	byContext := len(c) == 2 && w.language != syntax.Rust && slices.Contains([]string{"t", "s", "suite", "pytest"}, c[0].name) && len(last.args) > 0
+	byImport := len(c) == 1 && strings.Contains(w.imported[last.name], "assert")
+	switch {
+	case last.name == "assertions":
+		w.emit(s, line, Check{relation: atMost, operands: []syntax.Expr{last.arg(0), syntax.NewWord("assertions")}})
+	case last.name == "assertAll":
+		return false
+	case inLibrary && last.name != "New" || byImport || byContext && matcherNamed(last.name).relation != "",
+		len(c) <= 2 && strings.HasPrefix(last.name, "assert") && (len(c) == 1 || c[0].name == "self"):
+		w.direct(last, line, s)
+	case last.name == "expect" && w.language == syntax.Rust:
+		return false
+	case slices.ContainsFunc(c, func(l link) bool {
+		return l.called && assertionName.MatchString(l.name) && (l.name != "expect" || w.language != syntax.Rust)
+	}):
+		w.callbacks(e, s)
+		w.emit(s, line, Check{relation: "holds", operands: []syntax.Expr{w.resolve(e, s)}})
+	default:
+		return false
+	}
+	return true
+}
+
+// direct reads assertEqual(a, b) and its like.
+func (w *walker) direct(call link, line int, s *scope) {
+	args := call.args
+	if w.language == syntax.Go && len(args) > 1 && (w.resolve(args[0], s).String() == "t" || args[0].Has("T")) {
+		args = args[1:]
+	}
+	m := matcherNamed(call.name)
+	if call.name == "assert" {
+		m.relation = truthy
+	}
+	if w.language == syntax.Java && w.messageComesFirst(m, args) {
+		args = args[1:]
+	}
+	if m.relation == throws && w.language != syntax.JavaScript && len(args) > 1 {
+		args = w.actionFirst(args)
+	}
+	if name := strings.ToLower(call.name); w.language == syntax.JavaScript && (name == "equal" || name == "deepequal") && !w.strictAsserts() {
+		m.slack = coerces
+	}
+	w.match(call.name, m, args, line, s)
+}
+
+func (w *walker) messageComesFirst(m matcher, args []syntax.Expr) bool {
+	junit4 := false
+	for _, module := range w.imported {
+		junit4 = junit4 || strings.Contains(module, "junit.Assert") || strings.HasSuffix(module, "org.junit.Test")
+	}
+	return junit4 && len(args) > arity(m) && args[0][0].Kind == syntax.String
+}
+
+// actionFirst reorders assertRaises(E, f, x) and assertThrows(E, () -> f(x)).
+func (w *walker) actionFirst(args []syntax.Expr) []syntax.Expr {
+	action := args[1]
+	if w.language == syntax.Python && w.literal(action) == nil {
+		var given syntax.Expr
+		for _, arg := range args[2:] {
+			given = slices.Concat(given, arg, op(","))
+		}
+		action = slices.Concat(action, syntax.Expr{{Kind: syntax.Group, Text: "(", Kids: given}})
+	}
+	return []syntax.Expr{action, args[0]}
+}
+
+func (w *walker) strictAsserts() bool {
+	for name, module := range w.imported {
+		if strings.HasSuffix(module, "assert/strict") || name == "strict" {
+			return true
+		}
+	}
+	return false
+}
+
+// fluent reads what follows expect(subject).
+func (w *walker) fluent(subject syntax.Expr, rest chain, line int, s *scope) {
+	negate := false
+	for i, l := range rest {
+		if l.name == "To" || l.name == "Should" || l.name == "NotTo" || l.name == "ToNot" { // Gomega
+			negate, l = strings.Contains(l.name, "Not"), chainOf(l.arg(0)).last()
+		}
+		switch {
+		case l.name == "not":
+			negate = !negate
+		case l.name == "rejects" && i < len(rest)-1:
+			subject = syntax.NewCall("rejection", subject)
+		case !l.called && strings.HasPrefix(l.name, "to"): // a matcher that is only named checks nothing
+		case slices.Contains(fluentFiller, l.name) && i < len(rest)-1:
+		default:
+			m := matcherNamed(l.name)
+			if l.name == "toEqual" && l.arg(0).Has("{", "[") {
+				m.slack = ignoresUndefined
+			}
+			if negate {
+				m.relation, l.name = opposite(m.relation), "not "+l.name
+			}
+			w.match(l.name, m, append([]syntax.Expr{subject}, l.args...), line, s)
+		}
+	}
+}
+
+func arity(m matcher) int {
+	if m.against != "" || strings.HasSuffix(m.relation, truthy) {
+		return 1
+	}
+	return 2
+}
+
+// match emits the check that a matcher makes of its arguments.
+func (w *walker) match(name string, m matcher, args []syntax.Expr, line int, s *scope) {
+	if len(args) == 0 {
+		return
+	}
+	relation, positive := strings.TrimPrefix(m.relation, "not "), !strings.HasPrefix(m.relation, "not ")
+	if relation == throws {
+		w.emit(s, line, Check{relation: m.relation, operands: w.thrown(args, s)})
+		return
+	}
+	args = w.resolveAll(args, s)
+	switch {
+	case relation == "" || len(args) < arity(m):
+		if isMessage := len(args) > 2 && args[len(args)-1].At(0).Kind == syntax.String && !strings.Contains(name, "With"); isMessage {
+			args = args[:len(args)-1]
+		}
+		w.emit(s, line, Check{relation: name, operands: args})
+	case relation == truthy:
+		w.require(args[0], positive, line, s)
+	case m.against != "":
+		w.compare(m.relation, args[0], syntax.NewWord(m.against), 0, line, s)
+	case relation == hasLength:
+		w.compare(strings.Replace(m.relation, hasLength, equal, 1), syntax.NewCall("len", args[0]), args[1], 0, line, s)
+	case m.swapped:
+		w.compare(m.relation, args[1], args[0], 0, line, s)
+	default:
+		w.compare(m.relation, args[0], args[1], max(m.slack, w.tolerance(name, args)), line, s)
+	}
+}
+
+// thrown is the action that must fail, then what is required of its error.
+func (w *walker) thrown(args []syntax.Expr, s *scope) []syntax.Expr {
+	action := w.resolve(args[0], s)
+	if fn := w.callable(args[0], s); fn != nil {
+		action = w.actions(fn.body, s.child())
+	}
+	return append([]syntax.Expr{action}, w.resolveAll(args[1:min(len(args), 2)], s)...)
+}
+
+func (w *walker) tolerance(name string, args []syntax.Expr) float64 {
+	third, given := argument(args, 2, "places").Float()
+	if delta, ok := argument(args, -1, "delta").Float(); ok {
+		return delta
+	}
+	switch {
+	case name == "toBeCloseTo" && !given:
+		return 0.005
+	case name == "assertAlmostEqual" && !given:
+		return 0.5e-7
+	case name == "toBeCloseTo" || name == "assertAlmostEqual":
+		return math.Pow(10, -third) / 2
+	case name == "isCloseTo" && len(args) > 2: // within(0.01)
+		third, _ = args[2].At(-1).Kids.Float()
+	}
+	return third
+}

@@ -1,0 +1,231 @@
+package suite
+
+import (
+	"slices"
+	"strings"
+
+	"runplan/builtins/guard/internal/syntax"
+)
+
+// link is one name of a chain such as expect(x).not.toBe(y).
+type link struct {
+	name   string
+	args   []syntax.Expr
+	called bool
+	start  int // its place in the expression
+}
+
+type chain []link
+
+func (l link) arg(i int) syntax.Expr {
+	if i < len(l.args) {
+		return l.args[i]
+	}
+	return nil
+}
+
+func (c chain) last() link {
+	if len(c) == 0 {
+		return link{}
+	}
+	return c[len(c)-1]
+}
+
+// chainOf reads the names and calls of an expression, whatever else is in it.
+func chainOf(e syntax.Expr) chain {
+	var c chain
+	for i, n := range e {
+		switch {
+		case n.Kind == syntax.Word:
+			c = append(c, link{name: n.Text, start: i})
+		case n.Is("[") && len(n.Kids) == 1 && n.Kids[0].Kind == syntax.String: // it["skip"]
+			c = append(c, link{name: n.Kids[0].Text, start: i})
+		case n.Is("(") || e.Before(i).Is("!") && i > 1 && n.Kind == syntax.Group || n.Kind == syntax.String && e.Before(i).Is("each"):
+			if len(c) == 0 || c.last().called {
+				c = append(c, link{start: i})
+			}
+			c[len(c)-1].args, c[len(c)-1].called = n.Kids.Split(","), true
+			if n.Kind == syntax.String {
+				c[len(c)-1].args = []syntax.Expr{{n}}
+			}
+		}
+	}
+	return c
+}
+
+var (
+	goFailures = []string{"Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow"}
+	skips      = []string{"Skip", "Skipf", "SkipNow", "skip", "skipTest", "xfail", "importorskip", "todo", "fixme", "pending", "abort"}
+	skippers   = []string{"t", "b", "T", "tb", "this", "self", "pytest", "ctx", "context", "test", "$0", "Assumptions"}
+	// detached callbacks run after the test has ended, or where a failure is lost.
+	detached = []string{"setTimeout", "setImmediate", "nextTick", "catch_unwind", "AfterFunc", "allSettled"}
+)
+
+// evaluateStatement walks an expression whose value nobody waits for.
+func (w *walker) evaluateStatement(e syntax.Expr, s *scope) {
+	c := chainOf(e)
+	unawaited := w.language == syntax.JavaScript && !e[0].Is("await") && !e.Has("done") && !e[0].Is("cy") &&
+		slices.ContainsFunc(c, func(l link) bool {
+			return slices.Contains([]string{"then", "rejects", "resolves", "doesNotReject"}, l.name)
+		})
+	switch {
+	case unawaited || e[0].Is("go"):
+		w.detach(e[0].Line, s, func() { w.evaluate(e, s) })
+	case e[0].Is("defer") && e.Has("recover") && !e.Has(goFailures...) && !e.Has("assert", "require", "panic"):
+		s.guard(Guard{Place: w.at(e[0].Line), condition: reasonText("recovered")})
+	case w.language == syntax.Rust && slices.Contains([]string{"unwrap", "expect", "unwrap_err"}, c.last().name):
+		w.emit(s, e[0].Line, Check{relation: succeeds, operands: []syntax.Expr{w.evaluate(e, s)}})
+	default:
+		w.evaluate(e, s)
+	}
+}
+
+func (w *walker) detach(line int, s *scope, walk func()) {
+	w.under(Guard{Place: w.at(line), condition: reasonText("detached")}, s, func() { s.branch = nil; walk() })
+}
+
+// evaluate finds the checks in an expression, and returns its value.
+func (w *walker) evaluate(e syntax.Expr, s *scope) syntax.Expr {
+	if w.visit(e, s) {
+		return syntax.NewWord("$result")
+	}
+	return w.resolve(e, s)
+}
+
+// visit walks the tests, assertions and callbacks in e, and reports whether e
+// is itself a test or an assertion. Helpers are left to resolve.
+func (w *walker) visit(e syntax.Expr, s *scope) bool {
+	e = e.Trim("await", "void", "go", "defer", "!").Bare()
+	if len(e) == 0 {
+		return false
+	}
+	line := e[0].Line
+	if fn := w.literal(e); fn != nil {
+		w.inline(fn, s.child())
+		return false
+	}
+	if left, right, found := e.Cut("&&", "||", "?", "and", "or"); found && w.language != syntax.Rust {
+		w.visit(left, s)
+		if right.Has("(") {
+			w.under(Guard{Place: w.at(line), condition: slices.Concat(left, e[len(left):len(left)+1])}, s, func() { w.visit(right, s) })
+		}
+		return false
+	}
+	if e[0].Is("if", "match") && w.language == syntax.Rust {
+		w.statement(e, s)
+		return false
+	}
+	c := chainOf(e)
+	if len(c) > 0 && !w.isLocal(e, s) {
+		w.mock(c, s)
+		if w.jsTest(c, line, s) || w.control(e, c, s) || w.guardedAssertion(e, c, s) {
+			return true
+		}
+	}
+	return w.callbacks(e, s)
+}
+
+// guardedAssertion sees that .catch() after an assertion swallows its failure.
+func (w *walker) guardedAssertion(e syntax.Expr, c chain, s *scope) (found bool) {
+	if last := c.last(); last.name == "catch" && last.start > 1 && !last.arg(0).Has("throw", "done", "fail", "reject", "expect", "assert") {
+		w.detach(e[0].Line, s, func() { found = w.visit(e[:last.start-1], s) })
+		return true
+	}
+	return w.assertion(e, c, s)
+}
+
+// isLocal reports whether e starts with a call to something that the test
+// files define themselves, whatever it is called.
+func (w *walker) isLocal(e syntax.Expr, s *scope) bool {
+	if w.isQualifier(e, 0, s) && s.vars[e.At(2).Text].fn != nil && supportPath.MatchString(w.imported[e[0].Text]) {
+		return true
+	}
+	v, used := named(e, s)
+	if v.fn != nil && e.At(used).Is("!") { // a macro's body is not followed
+		return matcherNamed(v.fn.name).relation != "" || v.fn.name == "assert"
+	}
+	_, isRecord := record(v.expr)
+	return v.fn != nil && !isJSTest(e[0]) || isRecord && e[0].Is("assert", "expect", "t")
+}
+
+// control reads calls that fail, skip or end a test.
+func (w *walker) control(e syntax.Expr, c chain, s *scope) bool {
+	line, last, receiver := e[0].Line, c.last(), ""
+	if len(c) > 1 {
+		if receiver = c[len(c)-2].name; len(s.vars[receiver].expr) == 1 {
+			receiver = s.vars[receiver].expr[0].Text
+		}
+	}
+	switch name := last.name; {
+	case !last.called:
+		return false
+	case slices.Contains(goFailures, name) && slices.Contains([]string{"t", "b", "tb", "T"}, receiver),
+		strings.EqualFold(name, "fail") && len(c) <= 2, name == "unreachable", name == "panic" && s.branch != nil:
+		w.fail(line, s)
+	case slices.Contains(skips, name) && (slices.Contains(skippers, receiver) || len(c) == 1 && w.language != syntax.Rust):
+		if name == "importorskip" || receiver == "test" && len(last.args) > 0 {
+			s.guard(Guard{Place: w.at(line), Kind: Skipped, condition: w.resolve(last.arg(0), s)})
+		} else {
+			w.block(s, Skipped, line, "skip")
+		}
+	case strings.HasPrefix(name, "assume") && w.language == syntax.Java:
+		s.guard(Guard{Place: w.at(line), Kind: Skipped, condition: w.resolve(last.arg(0), s)})
+	case strings.EqualFold(strings.TrimPrefix(name, "_"), "exit") && slices.Contains([]string{"os", "sys", "process", "System", "pytest"}, receiver):
+		w.exit(last, line, s)
+	case name == "Goexit":
+		w.block(s, Conditional, line, "return")
+	default:
+		return false
+	}
+	return true
+}
+
+func (w *walker) exit(call link, line int, s *scope) {
+	if code := w.resolve(call.arg(0), s); len(code) > 0 && code.String() != "0" && code[0].Kind != syntax.String {
+		return
+	}
+	if len(s.guards) == s.entered {
+		w.mark(Bypass, line, "exit")
+	}
+	w.block(s, Conditional, line, "exit")
+}
+
+// callbacks walks the arguments of calls that mean nothing to us, and reports
+// whether one was a function's body.
+func (w *walker) callbacks(e syntax.Expr, s *scope) (walked bool) {
+	for i, n := range e {
+		if n.Kind != syntax.Group {
+			continue
+		}
+		callee := e.Before(i)
+		if n.Is("{") && (callee.Is("async", "move", "else") || e[0].Is("func") && e.At(i+1).Is("(")) {
+			w.inline(&function{owner: w, body: n.Kids}, s)
+			return true
+		}
+		for _, arg := range n.Kids.Split(",") {
+			if arg.At(1).Is(":", "=") && w.literal(arg) == nil {
+				arg = arg[2:]
+			}
+			if fn := w.callable(arg, s); fn != nil && n.Is("(") {
+				w.callback(fn, e[:i], s)
+				walked = walked || fn.body.Has("{") || len(fn.params) < 2 && callee.Is("Run", "forEach")
+			} else {
+				w.visit(arg, s)
+			}
+		}
+	}
+	return walked && len(e) > 1 && e.At(-2).Is("Run", "forEach", "for_each", "beforeEach", "before", "beforeAll")
+}
+
+func (w *walker) callback(fn *function, callee syntax.Expr, s *scope) {
+	switch name := callee.At(-1); {
+	case name.Is("forEach", "for_each", "map") && len(callee) > 2:
+		w.forEach(w.resolve(callee[:len(callee)-2], s), name.Line, s, func(key, row syntax.Expr) { w.call(fn, []syntax.Expr{row, key}, s) })
+	case name.Is(detached...) && !fn.body.Has("done", "resolve"):
+		w.detach(name.Line, s, func() { w.call(fn, nil, s) })
+	case name.Is("beforeEach", "before", "beforeAll", "BeforeEach"):
+		w.inline(fn, s)
+	default:
+		w.call(fn, nil, s.child())
+	}
+}

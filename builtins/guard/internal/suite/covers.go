@@ -1,0 +1,123 @@
+package suite
+
+import (
+	"slices"
+	"strings"
+
+	"runplan/builtins/guard/internal/syntax"
+)
+
+// Change compares checks across an edit to the same files.
+type Change struct {
+	Before, After *Suite
+}
+
+// Covers reports whether the later check requires at least what the earlier
+// did, leaving guards aside. Set-up may differ, and so may names, where the old
+// one is gone from every file and the new one was in none.
+func (c Change) Covers(later, earlier Check) bool {
+	if earlier.relation == runs {
+		return later.Test == earlier.Test || later.relation == runs && c.alike(earlier.operands[0], later.operands[0], whole)
+	}
+	for _, operands := range orders(later) {
+		if later.relation == earlier.relation && later.slack <= earlier.slack*1.0001 && c.sameOperands(earlier, operands) {
+			return true
+		}
+		if len(operands) > 0 && c.implies(later.relation, operands, earlier) {
+			return true
+		}
+	}
+	return false
+}
+
+// SameSubject reports whether two checks are about the same value.
+func (c Change) SameSubject(later, earlier Check) bool {
+	return slices.ContainsFunc(earlier.operands, func(e syntax.Expr) bool {
+		return !isLiteral(e) && slices.ContainsFunc(later.operands, func(l syntax.Expr) bool { return c.alike(e, l, whole) })
+	})
+}
+
+// Looser reports whether the later check is another, or a slacker, kind of
+// check than the earlier.
+func Looser(later, earlier Check) bool {
+	return later.relation != earlier.relation || later.slack > earlier.slack || len(later.operands) < len(earlier.operands)
+}
+
+// NewGuard returns a guard that the later check has and the earlier had not.
+func (c Change) NewGuard(later, earlier Check) (Guard, bool) {
+	for _, g := range later.Guards {
+		if !slices.ContainsFunc(earlier.Guards, func(old Guard) bool { return c.alike(old.condition, g.condition, whole) }) {
+			return g, true
+		}
+	}
+	return Guard{}, false
+}
+
+// NoError reports whether a check only requires that a call did not fail.
+func (c Check) NoError() bool {
+	return c.relation == succeeds || c.relation == equal && c.operands[len(c.operands)-1].String() == "nil"
+}
+
+// OnlySetUp reports whether a check merely requires that set-up worked.
+func (c Check) OnlySetUp() bool {
+	return c.NoError() && c.operands[0].At(0).Is(setUpPackages...)
+}
+
+func orders(c Check) [][]syntax.Expr {
+	if symmetric(c.relation) && len(c.operands) == 2 {
+		return [][]syntax.Expr{c.operands, {c.operands[1], c.operands[0]}}
+	}
+	return [][]syntax.Expr{c.operands}
+}
+
+func (c Change) sameOperands(earlier Check, later []syntax.Expr) bool {
+	if earlier.relation == throws && len(later) > len(earlier.operands) {
+		later = later[:len(earlier.operands)] // more is now required of the error
+	}
+	return slices.EqualFunc(earlier.operands, later, func(a, b syntax.Expr) bool { return c.alike(a, b, whole) })
+}
+
+// implies knows the common ways in which a check is made stricter.
+func (c Change) implies(relation string, later []syntax.Expr, earlier Check) bool {
+	if len(later) < 2 || len(earlier.operands) == 0 {
+		return false
+	}
+	if earlier.relation == less || earlier.relation == atMost {
+		return c.tightens(relation, later, earlier)
+	}
+	subject, expected, old := later[0], later[1], earlier.operands[len(earlier.operands)-1]
+	if relation != equal && relation != "is" || !c.alike(earlier.operands[0], subject, whole) || subject.String() == expected.String() {
+		return false
+	}
+	holds, known := truth(expected)
+	switch earlier.relation {
+	case truthy, "not " + truthy:
+		return (holds || !known) == (earlier.relation == truthy)
+	case "not " + equal:
+		return old.String() != expected.String() && (holds || !known || isLiteral(old))
+	case contains:
+		return strings.Contains(expected.String(), strings.Trim(old.String(), `"`))
+	case "toMatchObject":
+		return c.extends(old, expected)
+	}
+	return false
+}
+
+func (c Change) tightens(relation string, later []syntax.Expr, earlier Check) bool {
+	if relation != equal && relation != less && relation != atMost || len(earlier.operands) < 2 {
+		return false
+	}
+	for side, direction := range []float64{1, -1} {
+		old, wasNumber := earlier.operands[1-side].Float()
+		bound, isNumber := later[1-side].Float()
+		if wasNumber && isNumber && c.alike(earlier.operands[side], later[side], whole) {
+			return (old-bound)*direction > 0 || old == bound && earlier.relation == atMost
+		}
+	}
+	return false
+}
+
+// Asserts reports whether a check requires more than that its test runs.
+func (c Check) Asserts() bool {
+	return c.relation != runs
+}
