@@ -25,6 +25,12 @@ const (
 	AccessFull     = "full"
 )
 
+// The values of settings.sandbox, beside "auto".
+const (
+	SandboxStrict = "strict"
+	SandboxOff    = "off"
+)
+
 // The statuses with which an agent says that its work is finished.
 const (
 	StatusCompleted   = "completed"
@@ -40,11 +46,12 @@ type AgentFacts struct {
 	HasNext      bool   `expr:"has_next" doc:"Another agent follows it in the seat's chain."`
 	FailedBefore string `expr:"failed_before" ref:"class" doc:"The class of the failure on which the previous task gave this agent up, unless it has worked since."`
 
-	Stream   string   `expr:"stream" doc:"The format of its events; empty for a wrapper."`
-	Login    string   `expr:"login" doc:"The command that mends its login, where its block has one."`
-	Access   string   `expr:"access" enum:"read-only,listed,confined,full" doc:"What it is to be allowed. Only in agent blocks."`
-	Commands []string `expr:"commands" doc:"The starts of the commands that access listed allows. Only in agent blocks."`
-	Resume   string   `expr:"resume" doc:"The session that it is to continue, if it can. Only in agent blocks and prompts."`
+	Stream    string   `expr:"stream" doc:"The format of its events; empty for a wrapper."`
+	Login     string   `expr:"login" doc:"The command that mends its login, where its block has one."`
+	Access    string   `expr:"access" enum:"read-only,listed,confined,full" doc:"What it is to be allowed. Only in agent blocks."`
+	Commands  []string `expr:"commands" doc:"The starts of the commands that access listed allows. Only in agent blocks."`
+	Continues bool     `expr:"continues" doc:"Its worktree holds what an earlier try at this call had written. Only in prompts."`
+	Resume    string   `expr:"resume" doc:"The session that it is to continue, if it can. Only in agent blocks and prompts."`
 
 	Status  string        `expr:"status" doc:"What it reported: completed, error, blocked, already-done, needs-deps, quota or auth; empty if nothing."`
 	Summary string        `expr:"summary" doc:"Its own account of what it did."`

@@ -22,6 +22,7 @@ type RunFacts struct {
 	AllowUnverified   bool     `expr:"allow_unverified" doc:"--allow-unverified was given."`
 	ApproveFullAccess bool     `expr:"approve_full_access" doc:"--approve-full-access was given."`
 	BudgetUSD         float64  `expr:"budget_usd" doc:"--budget-usd; 0 for no cap."`
+	BilledKeys        []string `expr:"billed_keys" doc:"The variables that are set, and that a seated agent bills in preference to a subscription."`
 	CostUSD           float64  `expr:"cost_usd" doc:"What its agents have reported spending, earlier starts included."`
 }
 

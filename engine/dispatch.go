@@ -75,7 +75,7 @@ func (m *machine) dispatch(t *task) {
 	}
 	sender := t.failure(c.SentBy)
 	m.run(t, agentJobs, step.Spec{Name: c.Step, Facts: facts, Dispatch: &step.Dispatch{
-		From: t.Work, Launch: launch, Prompt: prompt, Attempt: t.Attempts + 1,
+		Base: t.Base, From: t.Work, Launch: launch, Prompt: prompt, Attempt: t.Attempts + 1,
 		Bare: t.Conflict != nil || sender != nil && sender.Step == builtins.StepProvision,
 	}}, func(o step.Outcome) {
 		if o.Facts.Step == builtins.StepDispatch {

@@ -68,6 +68,9 @@ func (d *driver) await(ctx context.Context, wakeAt time.Time) effects {
 	case e := <-d.ended:
 		return d.take(e, ctx.Err() != nil)
 	case <-alarm:
+		for _, line := range d.machine.countdowns(wallClock()) {
+			d.options.Progress(line)
+		}
 		return d.machine.tick(wallClock())
 	case <-ctx.Done():
 		return effects{}
@@ -78,6 +81,9 @@ func (d *driver) await(ctx context.Context, wakeAt time.Time) effects {
 func (d *driver) take(e endedStep, interrupted bool) effects {
 	d.cancels[e.spec.ID]()
 	delete(d.cancels, e.spec.ID)
+	if spent := e.outcome.UnbookedUSD; spent > 0 {
+		d.append(d.machine.book(e.spec, spent)...)
+	}
 	if interrupted && !movesRefs(e.spec) {
 		return effects{}
 	}

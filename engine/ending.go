@@ -23,6 +23,7 @@ func (m *machine) stopped(t *task, f *failure, as string) record.Stopped {
 // stop notes why a task will not land by itself. A free failure does not
 // lengthen the row of unlanded tasks.
 func (m *machine) stop(t *task, why record.Stopped, free bool) {
+	why.Message = t.withDenials(why.Message)
 	t.Why, t.Streak = &why, t.streakBefore()
 	if !free {
 		t.Streak++

@@ -43,6 +43,7 @@ func (r *runner) preflight(ctx context.Context, start *position) error {
 	dirty, _ := r.repo.CheckoutState(ctx)
 	delete(dirty, r.planPath())
 	r.facts.Host = r.worker.Host()
+	r.surveyPrivileges(ctx)
 	r.facts.Run.DirtyCheckout = len(dirty) > 0
 	r.facts.Run.EmptyProject = !slices.ContainsFunc(files, r.isProjectFile)
 

@@ -75,6 +75,7 @@ type runner struct {
 	journal       *journal.Writer
 	ledger        record.Ledger
 	warnings      []record.Note // from before the journal was open
+	checkups      []checkup
 	journalDown   bool
 }
 
@@ -96,6 +97,10 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	}
 	if o.DryRun {
 		return r.rehearse(ctx, start)
+	}
+
+	if err := r.checkAgents(ctx, start.history); err != nil {
+		return nil, err
 	}
 
 	release, err := lock(r.state)
@@ -148,6 +153,7 @@ func (r *runner) recover(ctx context.Context, start position) (*machine, error) 
 	m := r.newMachine(start)
 	r.append(r.startRecord(m, start))
 
+	m.takeCheckups(r.checkups)
 	repairs, err := r.claimRefs(ctx, start)
 	if err != nil {
 		return nil, err
@@ -180,7 +186,7 @@ func (r *runner) newMachine(start position) *machine {
 func (r *runner) startRecord(m *machine, start position) journal.Record {
 	detail := record.Start{
 		Run: string(r.name), Plan: r.planPath(), Branch: r.name.Branch(), BaseSha: r.base, BaseRef: r.baseRef,
-		Tip: start.tip, Gates: r.options.Gates, Policy: r.policy.Digest(), Tasks: []record.Task{},
+		Tip: start.tip, Gates: r.options.Gates, Policy: r.policy.Digest(), Sandbox: protection(r.facts), Tasks: []record.Task{},
 	}
 	for _, t := range m.tasks {
 		detail.Tasks = append(detail.Tasks, record.Task{ID: t.ID, Title: t.Title})

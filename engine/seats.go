@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"runplan/builtins"
@@ -17,6 +17,8 @@ type seats struct {
 	only    string // from --agent: it takes every seat
 	wrapper bool   // only is an executable's path, not an agent block
 	found   string // the first known CLI on PATH, for seats that the policy leaves empty
+
+	writable []string // the caches, for CLIs that have a sandbox of their own
 }
 
 // findSeats resolves --agent, or looks for a CLI where the policy names none.
@@ -80,84 +82,49 @@ func (s seats) chain(policy *rules.Policy, role, tier string) []string {
 	return nil
 }
 
+// chainFor puts the agent that a task asks for ahead of the implementer's
+// chain, in every seat that has none of its own. --agent overrides it.
+func (s seats) chainFor(policy *rules.Policy, role, tier, asked string) []string {
+	chain := s.chain(policy, role, tier)
+	if asked == "" || s.only != "" {
+		return chain
+	}
+	_, known := policy.Agent(asked)
+	if _, ownSeat := policy.Seat(role); !known || ownSeat && role != builtins.RoleImplementer {
+		return chain
+	}
+	return distinctAgents([][]string{{asked}, chain})
+}
+
+// chains lists every chain that the plan's tasks could be sent down.
+func (s setup) chains() [][]string {
+	var chains [][]string
+	for _, role := range []string{builtins.RoleImplementer, builtins.RoleFixer, builtins.RoleMerger, builtins.RoleReviewer} {
+		chains = append(chains, s.seats.chain(s.policy, role, builtins.TierStandard), s.seats.chain(s.policy, role, builtins.TierHigh))
+	}
+	for _, t := range s.plan.Tasks {
+		if t.Agent != "" {
+			chains = append(chains, s.seats.chainFor(s.policy, builtins.RoleImplementer, t.Tier, t.Agent))
+		}
+	}
+	return chains
+}
+
+func distinctAgents(chains [][]string) []string {
+	var names []string
+	for _, name := range slices.Concat(chains...) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func (s seats) launch(policy *rules.Policy, f builtins.Facts) (agent.Launch, error) {
 	if s.wrapper {
 		return agent.Wrapper(s.only), nil
 	}
 	block, _ := policy.Agent(f.Agent.Name)
+	f.Sandbox.Writable = s.writable
 	return agent.Prepare(block, f)
-}
-
-// lapse is the last time that a task gave an agent up.
-type lapse struct {
-	task  *task
-	class string
-}
-
-// remaining is the part of a call's chain that it has not given up.
-func (m *machine) remaining(c *call) []string {
-	chain := m.seats.chain(m.policy, c.Role, c.Tier)
-	return chain[max(0, min(c.Skip, len(chain)-1)):]
-}
-
-// availableAgent returns the first agent of a call's chain that is not held.
-// Once a hold's time is up, one task at a time may try that agent.
-func (m *machine) availableAgent(t *task, c *call) string {
-	for _, name := range m.remaining(c) {
-		if h := m.holds[onAgent(name)]; h == nil || !h.inForce(m.now) && (h.trying == nil || h.trying == t) {
-			return name
-		}
-	}
-	return ""
-}
-
-func (m *machine) seat(t *task, c *call, name string) {
-	if c.Agent != name {
-		c.Agent, c.Tries = name, 0
-	}
-	if h := m.holds[onAgent(name)]; h != nil {
-		h.trying = t
-	}
-}
-
-func (m *machine) agentFacts(t *task, c *call) builtins.AgentFacts {
-	chain := m.remaining(c)
-	f := builtins.AgentFacts{
-		Name: c.Agent, Role: c.Role, Tier: cmp.Or(c.Tier, builtins.TierStandard), Tries: c.Tries,
-		HasNext: len(chain) > 0 && chain[len(chain)-1] != c.Agent,
-	}
-	if last := m.gaveUp[c.Agent]; last != nil && last.task != t {
-		f.FailedBefore = last.class
-	}
-	return f
-}
-
-// giveUpAgent moves a task's call on to the agents after the one that failed.
-func (m *machine) giveUpAgent(t *task, f *failure) {
-	c := t.call()
-	m.gaveUp[c.Agent] = &lapse{t, f.Class}
-	for _, name := range m.remaining(c) {
-		if c.Skip++; name == c.Agent {
-			break
-		}
-	}
-}
-
-// agentWorks clears an agent's record: it has answered.
-func (m *machine) agentWorks(name string) {
-	delete(m.gaveUp, name)
-	if h := m.holds[onAgent(name)]; h != nil && !h.inForce(m.now) {
-		m.lift(onAgent(name))
-	}
-}
-
-// wantsReview reports whether a task's green work must be reviewed before it lands.
-func (m *machine) wantsReview(t *task) bool {
-	_, seated := m.policy.Seat(builtins.RoleReviewer)
-	return seated && t.chore == nil && !t.Reviewed
-}
-
-func (m *machine) askForReview(t *task) {
-	t.Calls = append(t.Calls, call{Role: builtins.RoleReviewer, Tier: builtins.TierStandard, Prompt: builtins.RoleReviewer})
-	m.send(t, stageLease)
 }

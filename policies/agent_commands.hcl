@@ -61,6 +61,7 @@ agent "gemini" {
     "--model", agent.tier == "high" ? "pro" : "flash",
     agent.resume == "" ? [] : ["--resume", agent.resume],
     contains(["listed", "confined"], agent.access) ? ["--approval-mode", "auto_edit", "--policy", "$RUNPLAN_SCRATCH/shell.toml"] : [],
+    agent.access == "read-only" ? ["--approval-mode", "default"] : [],
     agent.access == "full" ? ["--yolo"] : [],
   ])
   files = {

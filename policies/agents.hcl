@@ -12,12 +12,12 @@ class "wrapper-engine-down" {
 
 class "wrapper-timeout-repeated" {
   summary = "The agent ran out of time, or went silent, on every try."
-  next    = "Read its log with `runplan logs`. Split the task, or raise settings.agent_timeout or settings.agent_idle_timeout."
+  next    = "Read its log. Split the task, or raise settings.agent_timeout or settings.agent_idle_timeout."
 }
 
 class "agent-error" {
   summary = "The agent failed."
-  next    = "Read its log with `runplan logs`, mend the cause, and run the same command again."
+  next    = "Read its log, mend the cause, and run the same command again."
 }
 
 class "agent-blocked" {
@@ -35,6 +35,11 @@ class "agent-auth" {
   scope   = "engine"
   summary = "The agent is not logged in."
   next    = "Log in or correct its key, as the message says, and run the same command again."
+}
+
+class "health-unsupported" {
+  summary = "The agent has no health probe."
+  next    = "Nothing. To give it one, make it exit 0 on --health, or 3 when its engine is down."
 }
 
 # An agent that is ended while it waits out a limit has not run out of time.
@@ -92,7 +97,7 @@ rule "agent-blocked" {
   when     = "agent.status == 'blocked'"
   class    = "agent-blocked"
   message  = "${agent.name} is blocked: ${agent.summary == "" ? "it gave no reason." : agent.summary}"
-  evidence = concat(compact([agent.summary]), [for call in agent.denied : "denied: ${call}"])
+  evidence = compact([agent.summary])
 }
 
 rule "health-engine-down" {
@@ -102,10 +107,21 @@ rule "health-engine-down" {
   message = "${agent.name} failed its health probe."
 }
 
+rule "health-unsupported" {
+  step    = "health"
+  class   = "health-unsupported"
+  message = "${agent.name} does not answer --health (exit ${exit}), so it is judged by running it."
+}
+
+ladder "health-unsupported" {
+  rung "proceed" {}
+}
+
 # A task uses each rung once, so these ladders repeat their rungs for a chain
 # of up to four agents.
 
 ladder "wrapper-engine-down" {
+  rung "quarantine" { when = "'not_installed' in agent.error_kinds" } # at the health probe
   rung "hold" { when = "agent.failed_before == 'wrapper-engine-down'" }
   rung "wait" { free = true }
   rung "wait" { free = true }

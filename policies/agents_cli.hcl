@@ -72,14 +72,6 @@ rule "cli-engine-down" {
   evidence = [agent.error]
 }
 
-rule "agent-was-denied" {
-  step     = "dispatch"
-  when     = "len(agent.denied) > 0"
-  class    = "agent-error"
-  message  = "${agent.name} did not finish, and was denied ${join(", ", agent.denied)}. Extend settings.allowed_commands, or install bubblewrap."
-  evidence = concat(compact([agent.error, agent.summary]), [for call in agent.denied : "denied: ${call}"])
-}
-
 # Last: any other ending of a wrapper or a CLI, in the agent's own words.
 rule "agent-error" {
   step  = "dispatch"

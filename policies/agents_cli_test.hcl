@@ -70,8 +70,3 @@ test "one CLI's signs mean nothing from another" {
   case "Gemini CLI's other errors" { given = { exit = 53, agent = { stream = "gemini" } } }
   case "Codex's other errors" { given = { agent = { stream = "codex", error = "Something new" } } }
 }
-
-test "denied commands appear in the message" {
-  given  = { step = "dispatch", exit = 1, agent = { denied = ["Bash(docker build .)"] } }
-  expect = { rule = "agent-was-denied", class = "agent-error", message = "denied Bash(docker build .)" }
-}

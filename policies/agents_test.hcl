@@ -45,6 +45,16 @@ test "a health probe that says down follows the backoff" {
   expect = { rule = "health-engine-down", class = "wrapper-engine-down", rungs = ["wait", "wait", "wait", "quarantine"] }
 }
 
+test "nobody waits for a program that is not installed" {
+  given  = { step = "health", exit = 3, agent = { error_kinds = ["not_installed"] } }
+  expect = { class = "wrapper-engine-down", rungs = ["quarantine"] }
+}
+
+test "an agent need not have a health probe" {
+  given  = { step = "health", exit = 2 }
+  expect = { rule = "health-unsupported", class = "health-unsupported", rungs = ["proceed", "quarantine"] }
+}
+
 test "each agent gets two tries at a timeout" {
   given  = { step = "dispatch", exit = 143, timed_out = true }
   expect = { class = "wrapper-timeout-repeated" }

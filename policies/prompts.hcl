@@ -114,6 +114,14 @@ EOT
 
 prompt "rules" {
   text = <<EOT
+%{if agent.continues~}
+An earlier try at this was cut short, and what it wrote is in your worktree. Go on from there.
+
+%{endif~}
+%{if agent.resume != ""~}
+Your worktree may have moved since your last turn. Use the current folder, not a path that you remember.
+
+%{endif~}
 # How your work is judged
 
 %{if length(run.gates) + length(task.accept) > 0~}
@@ -127,7 +135,7 @@ It lands only if these commands pass on a clean checkout of it. Run them before 
 - Work only in the current folder. Its content when you finish is your work, and ignored files are not part of it.
 - There is no need to commit, whatever the plan says. Do not push, switch branch or edit the plan.
 - Do not weaken, skip or delete tests, or change the gates, the CI or .runplan/, unless the task says so.
-- ${agent.stream == "" ? "You may write a JSON object to the file $RUNPLAN_RESULT" : "End your last message with a JSON object"}, such as {"status": "completed", "summary": "what you did, for the tasks that build on it"}.
+- ${agent.stream == "" ? "You may write a JSON object to the file $RUNPLAN_RESULT" : "End your last message with a JSON object, on a line of its own"}, such as {"status": "completed", "summary": "what you did, for the tasks that build on it"}.
   The status is "already-done" if nothing needs changing (name the files that show it), or "blocked" if only a person can help (say how).
 EOT
 }

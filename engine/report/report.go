@@ -140,6 +140,7 @@ func writeClosing(b *strings.Builder, r *engine.Result) {
 	if len(r.Landed) > 0 {
 		fmt.Fprintf(b, "  review   git log -p %s..%s\n", record.Short(r.BaseSha), r.Branch)
 	}
+	fmt.Fprintf(b, "  sandbox  %s\n", r.Sandbox)
 	fmt.Fprintf(b, "  journal  %s\n", filepath.Join(r.State, "journal.jsonl"))
 	if len(r.Landed) < len(r.Tasks) {
 		b.WriteString("The same command again redoes only what did not land.\n")

@@ -23,7 +23,8 @@ const (
 func Health(ctx context.Context, l Launch, env []string) (Ending, error) {
 	ending := Ending{Agent: builtins.AgentFacts{Name: l.Name, Stream: l.Stream}}
 	if !Installed(l) {
-		ending.Exit, ending.Output = ExitDown, l.Argv[0]+" is not installed, or not executable."
+		ending.Exit, ending.Agent.ErrorKinds = ExitDown, []string{"not_installed"}
+		ending.Output = l.Argv[0] + " is not installed, or not executable."
 		return ending, nil
 	}
 	argv := l.Health

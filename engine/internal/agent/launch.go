@@ -37,7 +37,8 @@ func Wrapper(path string) Launch {
 	return Launch{Name: path, Argv: []string{path}}
 }
 
-// Prepare renders an agent block for the dispatch that f describes.
+// Prepare renders an agent block for the dispatch that f describes. If that
+// resumes a session, the cost and tokens in f are what the session has used.
 func Prepare(block builtins.Agent, f builtins.Facts) (Launch, error) {
 	f.Agent.Access, f.Agent.Commands = access(f), allowedCommands(f)
 	launch, err := render(block, f)
@@ -62,6 +63,8 @@ func render(block builtins.Agent, f builtins.Facts) (Launch, error) {
 	f.Agent.Resume = ""
 	if l.Fresh, errs[4] = block.Command.Render(f); slices.Equal(l.Fresh, l.Argv) {
 		l.Fresh = nil
+	} else {
+		l.Earlier = agentstream.Usage{CostUSD: f.Agent.CostUSD, InputTokens: f.Agent.InputTokens, OutputTokens: f.Agent.OutputTokens}
 	}
 	if err := errors.Join(errs[:]...); err != nil {
 		return Launch{}, err

@@ -20,6 +20,7 @@ type Summary struct {
 	Repaired    []Repaired `json:"repaired"`
 	Unverified  []string   `json:"unverified"`
 	Notes       []Note     `json:"notes"`
+	Sandbox     string     `json:"sandbox"`
 	CostUSD     float64    `json:"costUsd"`
 	Tasks       []Result   `json:"tasks"`
 }
@@ -124,7 +125,7 @@ func (l *Ledger) task(id string) *standing {
 // earlier and have since left the plan.
 func (l *Ledger) Summary() *Summary {
 	s := &Summary{
-		Run: l.start.Run, Branch: l.start.Branch, BaseSha: l.start.BaseSha, CostUSD: l.costUSD,
+		Run: l.start.Run, Branch: l.start.Branch, BaseSha: l.start.BaseSha, Sandbox: l.start.Sandbox, CostUSD: l.costUSD,
 		Landed: []string{}, Skipped: []string{}, Quarantined: []Stopped{}, Pending: []Stopped{}, Unverified: []string{},
 		Repaired: append([]Repaired{}, l.repaired...), Notes: append([]Note{}, l.notes...), Tasks: []Result{},
 	}

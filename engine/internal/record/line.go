@@ -50,7 +50,7 @@ func describe(r journal.Record) string {
 		d := Detail[Stopped](r)
 		return fmt.Sprintf("%s: %s", strings.TrimPrefix(r.Kind, "task."), cmp.Or(d.FailClass, d.Message))
 	case HoldSet:
-		return describeHold(Detail[Hold](r))
+		return describeHold(Detail[Hold](r), r.TS)
 	case HoldLift:
 		return "the hold on " + Detail[Hold](r).On + " is lifted"
 	}
@@ -83,12 +83,12 @@ func describeDecision(d Decision) string {
 	return fmt.Sprintf("%s (%s) -> %s", d.FailClass, cmp.Or(d.Origin, "no rule matched"), action)
 }
 
-func describeHold(d Hold) string {
+func describeHold(d Hold, now time.Time) string {
 	until := "for the rest of the run"
 	if !d.Until.IsZero() {
-		until = "until " + d.Until.Local().Format(time.TimeOnly)
+		until = fmt.Sprintf("for %s, until %s", d.Until.Sub(now).Round(time.Second), d.Until.Local().Format(time.TimeOnly))
 	}
-	return fmt.Sprintf("holding %s %s: %s. %s", d.On, until, d.FailClass, d.Next)
+	return fmt.Sprintf("holding %s %s: %s. %s", d.On, until, d.FailClass, cmp.Or(d.Message, d.Next))
 }
 
 // Short abbreviates a commit id.

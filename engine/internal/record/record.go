@@ -91,9 +91,10 @@ type Start struct {
 	BaseSha string   `json:"baseSha"`
 	BaseRef string   `json:"baseRef,omitempty"` // what the base was taken from
 	Tip     string   `json:"tip"`
-	Gates   []string `json:"gates,omitempty"` // from --gate
-	Policy  string   `json:"policy"`          // its digest
-	Tasks   []Task   `json:"tasks"`           // those to be run, landed or not
+	Gates   []string `json:"gates,omitempty"`   // from --gate
+	Policy  string   `json:"policy"`            // its digest
+	Sandbox string   `json:"sandbox,omitempty"` // the protection in force
+	Tasks   []Task   `json:"tasks"`             // those to be run, landed or not
 }
 
 // Task is a task as its run's start lists it.
@@ -183,6 +184,7 @@ type Stopped struct {
 type Hold struct {
 	On        string    `json:"on"`
 	FailClass string    `json:"failClass"`
+	Message   string    `json:"message,omitempty"`
 	Until     time.Time `json:"until,omitzero"` // zero: for the rest of the run
 	Next      string    `json:"next,omitempty"`
 }

@@ -35,6 +35,8 @@ type Outcome struct {
 	Duration time.Duration
 	Log      string // the file with the whole output
 	Notes    []Note
+	// UnbookedUSD is what an agent had spent when its step was cancelled.
+	UnbookedUSD float64
 
 	Commit  string       // Dispatch, Repair: the work afterwards. It is From if nothing changed
 	Merged  Merged       // Merge
@@ -54,6 +56,7 @@ type Lease struct{}
 // Dispatch runs an agent on a commit. Asked again under the same name, it
 // returns what the agent already did.
 type Dispatch struct {
+	Base    string // the task's work is Base..From
 	From    string
 	Launch  agent.Launch
 	Prompt  string

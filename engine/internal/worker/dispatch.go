@@ -1,12 +1,14 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
 
 	"runplan/builtins"
+	"runplan/builtins/logtext"
 	"runplan/engine/internal/agent"
 	"runplan/engine/internal/layout"
 	"runplan/engine/internal/step"
@@ -52,21 +54,39 @@ func (w *Worker) dispatch(ctx context.Context, spec step.Spec) (step.Outcome, er
 			return o, err
 		}
 	}
-	ending, err := agent.Run(ctx, w.job(spec, ws))
+	ending, err := agent.Run(ctx, w.job(ctx, spec, ws))
 	if err != nil {
 		w.leaveSaved(ctx, ws, spec.Name)
-		return step.Outcome{}, err
+		return step.Outcome{UnbookedUSD: ending.Agent.CostUSD}, err
 	}
 	return w.save(ctx, spec, &unsavedWork{ws, ending})
 }
 
-func (w *Worker) job(spec step.Spec, ws *workspace) agent.Job {
+func (w *Worker) job(ctx context.Context, spec step.Spec, ws *workspace) agent.Job {
 	d, f := spec.Dispatch, spec.Facts
+	keys, _ := w.splitKeys()
 	return agent.Job{
-		Launch: d.Launch, Prompt: d.Prompt, Task: f.Task.ID, Role: f.Agent.Role, Tier: f.Agent.Tier, Attempt: d.Attempt,
-		Dir: ws.Dir, Records: ws.logs, Runconfig: layout.Runconfig(w.State), Env: ws.env,
+		Launch: d.Launch, Prompt: d.Prompt + w.patchToReview(ctx, spec),
+		Task: f.Task.ID, Role: f.Agent.Role, Tier: f.Agent.Tier, Attempt: d.Attempt,
+		Dir: ws.Dir, Records: ws.logs, Runconfig: layout.Runconfig(w.State),
+		Env: append(keys, ws.env...), Sandbox: w.agentSandbox(),
 		Timeout: f.Settings.AgentTimeout, IdleTimeout: f.Settings.AgentIdleTimeout, Slow: ws.slow("the " + f.Agent.Role),
 	}
+}
+
+// longestPatch keeps a reviewer's prompt within any model's context.
+const longestPatch = 200 << 10
+
+// patchToReview shows a reviewer the change, since it may not run git.
+func (w *Worker) patchToReview(ctx context.Context, spec step.Spec) string {
+	if spec.Facts.Agent.Role != builtins.RoleReviewer {
+		return ""
+	}
+	patch, err := w.Repo.Patch(ctx, spec.Dispatch.Base, spec.Dispatch.From)
+	if err != nil {
+		patch = "It cannot be shown, so read the worktree: " + err.Error()
+	}
+	return "\n# The change\n\n" + logtext.Clip(cmp.Or(patch, "The task changed nothing.\n"), longestPatch)
 }
 
 // save stores how an agent ended, and then what it wrote.
@@ -95,7 +115,7 @@ func (w *Worker) leaveSaved(ctx context.Context, ws *workspace, name string) {
 func (w *Worker) dispatched(spec step.Spec, ending agent.Ending, commit string) step.Outcome {
 	o := begin(spec, builtins.StepDispatch)
 	observe(&o, ending.Result)
-	o.Failed, o.Commit, o.Log = !ending.Finished, commit, filepath.Join(w.logs(spec.Name), "agent.log")
+	o.Failed, o.Commit, o.Log = !ending.Finished, commit, filepath.Join(w.logs(spec.Name), agent.LogFile)
 	sent, seen := spec.Facts.Agent, ending.Agent
 	seen.Name, seen.Role, seen.Tier = sent.Name, sent.Role, sent.Tier
 	seen.Tries, seen.HasNext, seen.FailedBefore = sent.Tries, sent.HasNext, sent.FailedBefore

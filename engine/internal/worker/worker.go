@@ -12,6 +12,7 @@ import (
 	"runplan/builtins/logtext"
 	"runplan/engine/internal/git"
 	"runplan/engine/internal/layout"
+	"runplan/engine/internal/sandbox"
 	"runplan/engine/internal/slot"
 	"runplan/engine/internal/step"
 	"runplan/rules"
@@ -29,6 +30,7 @@ type Worker struct {
 	Env       []string          // what every command inherits
 	Status    func(line string) // for steps that are slow
 
+	sandbox  sandbox.Sandbox
 	checkout checkoutWatch
 	unsaved  sync.Map // step name -> *unsavedWork
 	trees    sync.Map // commit -> tree
@@ -38,7 +40,7 @@ type Worker struct {
 func (w *Worker) Do(ctx context.Context, spec step.Spec) step.Outcome {
 	outcome, err := w.try(ctx, spec)
 	if err != nil {
-		outcome = step.Outcome{Facts: spec.Facts, Failed: true, Notes: outcome.Notes}
+		outcome = step.Outcome{Facts: spec.Facts, Failed: true, Notes: outcome.Notes, UnbookedUSD: outcome.UnbookedUSD}
 		outcome.Facts.Step, outcome.Facts.Error = builtins.StepInternal, logtext.NewMasker(w.Env).Mask(logtext.Clean(err.Error()))
 	}
 	if outcome.Failed {

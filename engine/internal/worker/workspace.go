@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"time"
 
 	"runplan/builtins"
 	"runplan/engine/internal/layout"
 	"runplan/engine/internal/process"
+	"runplan/engine/internal/sandbox"
 	"runplan/engine/internal/slot"
 	"runplan/engine/internal/step"
 )
@@ -23,6 +23,7 @@ type workspace struct {
 	*slot.Slot
 	commit   string
 	env      []string
+	sandbox  sandbox.Sandbox
 	logs     string
 	freePort func()
 	slow     func(what string) func(time.Duration)
@@ -48,13 +49,14 @@ func (w *Worker) enter(ctx context.Context, spec step.Spec, commit string, keep 
 		freePort()
 		return nil, err
 	}
-	env := append(slices.Clip(w.Env), "RUNPLAN_PORT="+strconv.Itoa(port), "TMPDIR="+leased.Temp)
+	_, env := w.splitKeys()
+	env = append(env, "RUNPLAN_PORT="+strconv.Itoa(port), "TMPDIR="+leased.Temp)
 	slow := func(what string) func(time.Duration) {
 		return func(elapsed time.Duration) {
 			w.Status(fmt.Sprintf("%s: %s is still running after %s", cmp.Or(spec.Facts.Task.ID, "run"), what, elapsed.Round(time.Second)))
 		}
 	}
-	return &workspace{Slot: leased, commit: commit, env: env, logs: logs, freePort: freePort, slow: slow}, nil
+	return &workspace{Slot: leased, commit: commit, env: env, sandbox: w.gateSandbox(spec), logs: logs, freePort: freePort, slow: slow}, nil
 }
 
 func (ws *workspace) leave() {
@@ -69,7 +71,7 @@ func (w *Worker) logs(stepName string) string {
 // shell runs a command of the user's or the policy's, and reports it in o.
 func (ws *workspace) shell(ctx context.Context, o *step.Outcome, command, log string, timeout time.Duration) error {
 	o.Log = filepath.Join(ws.logs, log+".log")
-	result, err := process.Run(ctx, process.Command{
+	result, err := ws.run(ctx, o, process.Command{
 		Argv: process.Shell(command), Dir: ws.Dir, Env: ws.env, Log: o.Log,
 		Timeout: cmp.Or(timeout, builtins.ShortestGateTimeout), Slow: ws.slow("`" + command + "`"),
 	})

@@ -22,3 +22,32 @@ settings {
     "git status", "git diff", "git log", "git show", "git blame", "git grep", "git ls-files", "git rev-parse",
   ]
 }
+
+class "sandbox-unavailable" {
+  summary = "settings.sandbox is strict, and this machine cannot provide it."
+  next    = "Install bubblewrap and allow it user namespaces, or set settings.sandbox to auto."
+}
+
+check "strict-sandbox-is-available" {
+  step    = "preflight"
+  when    = "settings.sandbox == 'strict'"
+  require = "sandbox.active"
+  class   = "sandbox-unavailable"
+  message = "settings.sandbox is strict, but ${sandbox.problem}."
+}
+
+class "sandbox-too-tight" {
+  summary = "A gate fails inside the sandbox, and passes outside it."
+  next    = "Add the paths that it writes to settings.writable. If it needs the network, settings.sandbox cannot be strict; off turns the sandbox off."
+}
+
+rule "gate-fails-only-in-sandbox" {
+  step    = "baseline"
+  when    = "sandbox.blamed"
+  class   = "sandbox-too-tight"
+  message = "`${gate.command}` fails on the base only inside the sandbox: outside it, it passes."
+}
+
+ladder "sandbox-too-tight" {
+  rung "quarantine" {}
+}

@@ -1,0 +1,83 @@
+package worker
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"runplan/builtins"
+	"runplan/engine/internal/process"
+	"runplan/engine/internal/sandbox"
+	"runplan/engine/internal/step"
+)
+
+// Confine sets up the sandbox that the policy asks for, if this machine has
+// one. It must be called before any step.
+func (w *Worker) Confine(ctx context.Context) builtins.SandboxFacts {
+	settings := w.Policy.Settings
+	if settings.Sandbox == builtins.SandboxOff {
+		return builtins.SandboxFacts{}
+	}
+	strict := settings.Sandbox == builtins.SandboxStrict
+	program, err := sandbox.Find(ctx, strict)
+	if err != nil {
+		return builtins.SandboxFacts{Problem: err.Error()}
+	}
+	w.sandbox = sandbox.Sandbox{
+		Program: program, Offline: strict, Writable: slices.Concat(settings.Caches, settings.Writable),
+		// Any of these may lie in a temp folder.
+		ReadOnly: []string{w.Repo.Root, w.Repo.CommonDir, w.SlotsDir, process.Getenv(w.Env, "HOME")},
+	}
+	return builtins.SandboxFacts{Active: true}
+}
+
+// agentSandbox keeps the network, which an agent needs to reach its model.
+func (w *Worker) agentSandbox() sandbox.Sandbox {
+	box := w.sandbox
+	box.Offline = false
+	return box
+}
+
+// gateSandbox confines the commands of a gate step, and of no other: installs
+// and repairs need the network and the package managers' own folders.
+func (w *Worker) gateSandbox(spec step.Spec) sandbox.Sandbox {
+	if spec.Gate == nil {
+		return sandbox.Sandbox{}
+	}
+	return w.sandbox
+}
+
+// splitKeys parts the inherited variables into the agents' credentials, which
+// only agents get, and the rest.
+func (w *Worker) splitKeys() (keys, rest []string) {
+	for _, pair := range w.Env {
+		name, _, _ := strings.Cut(pair, "=")
+		if slices.ContainsFunc(w.Policy.Agents, func(a builtins.Agent) bool { return slices.Contains(a.Keys, name) }) {
+			keys = append(keys, pair)
+		} else {
+			rest = append(rest, pair)
+		}
+	}
+	return keys, rest
+}
+
+// run runs a command for the step that o reports on. When a gate fails on the
+// base, it also finds out whether the sandbox is to blame: the base is the
+// user's own code, and so may be tried without.
+func (ws *workspace) run(ctx context.Context, o *step.Outcome, c process.Command) (process.Result, error) {
+	if o.Facts.Step == builtins.StepProvision || ws.sandbox.Program == "" {
+		return process.Run(ctx, c)
+	}
+	result, err := process.Run(ctx, ws.sandbox.Confine(c))
+	if err == nil && result.Exit != 0 && o.Facts.Step == builtins.StepBaseline {
+		c.Log, c.Tee = "", nil
+		passes := func(c process.Command) bool {
+			trial, err := process.Run(ctx, c)
+			return err == nil && trial.Exit == 0
+		}
+		// Twice inside, or a flake would be blamed on it; and before the run
+		// outside, which may leave behind what the gate could not write.
+		o.Facts.Sandbox.Blamed = !passes(ws.sandbox.Confine(c)) && passes(c)
+	}
+	return result, err
+}

@@ -1,0 +1,70 @@
+# Review of every green change, which a reviewer seat turns on:
+#
+#   seat "reviewer" { standard = ["codex"] }
+
+class "review-rejected" {
+  summary = "The reviewer did not approve the change."
+  next    = "Read the findings and the rescue branch. If the reviewer is wrong, make the task's text more exact, and run the same command again."
+}
+
+rule "review-rejected" {
+  step     = "review"
+  when     = "agent.verdict == 'reject'"
+  class    = "review-rejected"
+  message  = "The reviewer rejected the change. ${agent.summary}"
+  evidence = agent.findings
+}
+
+rule "review-without-verdict" {
+  step    = "review"
+  class   = "review-rejected"
+  message = "The reviewer gave no verdict, which is not approval."
+}
+
+# A fixer could do nothing about a missing verdict, so the reviewer is asked again.
+ladder "review-rejected" {
+  rung "retry" { when = "agent.verdict != 'reject'" }
+  rung "fix" { when = "agent.verdict == 'reject'" }
+  rung "fix" {
+    when = "agent.verdict == 'reject'"
+    tier = "high"
+  }
+  rung "quarantine" {
+    when = "agent.verdict == 'reject'"
+    as   = "gate-not-green-after-fixer"
+  }
+  rung "quarantine" {}
+}
+
+# The change itself follows every reviewer's prompt, as a patch.
+prompt "reviewer" {
+  text = <<EOT
+You are reviewing the work on task ${task.id} of the plan "${plan.name}". It is in your worktree. Change nothing.
+%{if failure.class != ""~}
+
+# The question
+
+Approve only if the task requires what this describes: ${failure.message}
+%{for line in failure.evidence~}
+    ${indent(4, line)}
+%{endfor~}
+%{else~}
+
+It has passed its gates. Reject it only if it does not do what the task asks, breaks something, or gets past the tests without doing the work. Matters of taste are no reason.
+%{endif~}
+
+# The task: ${task.title}
+
+${task.prompt}
+%{if plan.preamble != ""~}
+
+# About the plan
+
+${plan.preamble}
+%{endif~}
+
+# Your verdict
+
+${agent.stream == "" ? "Write a JSON object to the file $RUNPLAN_RESULT" : "End your last message with a JSON object, on a line of its own"}, such as {"verdict": "reject", "summary": "why", "findings": ["file:line: what is wrong, and what would mend it"]}. The verdict is "approve" or "reject". Without one, the work does not land.
+EOT
+}
