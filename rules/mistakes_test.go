@@ -110,6 +110,6 @@ func TestNoEditCrashesTheLoader(t *testing.T) {
 			end := min(len(edited), at+rapid.IntRange(0, 12).Draw(t, "cut"))
 			edited = edited[:at] + rapid.SampledFrom(scraps).Draw(t, "scrap") + edited[end:]
 		}
-		problemsIn(t, "edited.hcl", edited)
+		_ = problemsIn(t, "edited.hcl", edited)
 	})
 }
