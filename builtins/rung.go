@@ -18,6 +18,7 @@ func (r Rung) String() string {
 	add("use", r.Use, r.Use != "")
 	add("tier", r.Tier, r.Tier != "")
 	add("prompt", r.Prompt, r.Prompt != "")
+	add("from", r.From, r.From != "")
 	add("for", dsl.FormatDuration(r.For), r.For != 0)
 	add("on", r.On, r.On != "")
 	add("as", r.As, r.As != "")

@@ -21,6 +21,3 @@ var steps = []string{
 	StepPlan, StepPreflight, StepHealth, StepBaseline, StepLease, StepProvision, StepDispatch,
 	StepChange, StepMerge, StepGate, StepReview, StepLand, StepFinish, StepInternal, StepHeal, StepDoctor,
 }
-
-// Probes lists the probes. Each fills in the group of facts that has its name.
-var Probes = []string{ProbeRerun, ProbeTip}

@@ -24,6 +24,14 @@ func (b Block) Label() string { return b.Name }
 // Origin is the block's file and line, such as "policies/gates.hcl:12".
 func (b Block) Origin() string { return b.origin }
 
+// Text is the block as it is written.
+func (b Block) Text() string {
+	if b.syntax == nil {
+		return ""
+	}
+	return b.file.at(b.syntax.Range()).text()
+}
+
 // Attributes lists the attributes that the block's text sets.
 func (b Block) Attributes() []string {
 	if b.syntax == nil {

@@ -129,7 +129,7 @@ func (m *machine) climb(t *task, f *failure, again bool) {
 		Step: f.Step, FailClass: f.Class, Rule: f.Rule, Check: f.Check, Origin: f.Origin,
 		Message: facts.Failure.Message, Evidence: facts.Failure.Evidence, Error: cmp.Or(choice.Error, f.problem),
 		Again: again, Cursor: cursor, Action: rung.Name, Rung: choice.Index, RungOrigin: choice.Origin,
-		Use: rung.Use, Tier: rung.Tier, Passed: choice.Passed, Probed: f.probed, Facts: builtins.EncodeFacts(facts),
+		Took: rung.String(), Use: rung.Use, Tier: rung.Tier, Passed: choice.Passed, Probed: f.probed, Facts: builtins.EncodeFacts(facts),
 	})
 	if choice.Error != "" {
 		f.Notes = append(f.Notes, choice.Error)

@@ -23,6 +23,7 @@ import (
 	"runplan/engine/internal/slot"
 	"runplan/engine/internal/worker"
 	"runplan/engine/plan"
+	"runplan/engine/policy"
 )
 
 // Options says what to run, and what it is allowed.
@@ -219,7 +220,7 @@ func (r *runner) note(note record.Note) {
 	r.append(record.New(time.Now(), record.Noted, note.Task, "", note))
 }
 
-// openState opens the journal and the worktree pool, and writes the runconfig.
+// openState opens the journal and the worktree pool, and writes the snapshots.
 func (r *runner) openState(ctx context.Context, start position) error {
 	writer, earlier, err := journal.Open(layout.Journal(r.state))
 	if err != nil {
@@ -231,6 +232,9 @@ func (r *runner) openState(ctx context.Context, start position) error {
 	}
 	r.worker.State, r.worker.Runconfig = r.state, r.runconfig(start)
 	r.worker.WatchCheckout(ctx)
+	if err := policy.Keep(r.state, r.policy); err != nil {
+		return err
+	}
 	return r.worker.WriteRunconfig()
 }
 

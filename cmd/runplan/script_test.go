@@ -47,7 +47,10 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		Dir:           dir,
 		UpdateScripts: *update,
 		Cmds:          scriptCommands,
-		Setup:         func(env *testscript.Env) error { return isolate(env, root) },
+		Setup: func(env *testscript.Env) error {
+			env.Defer(func() { replayJournals(env) })
+			return isolate(env, root)
+		},
 		Condition: func(cond string) (bool, error) {
 			if cond != "shared" {
 				return false, os.ErrInvalid

@@ -1,7 +1,6 @@
 package policytest
 
 import (
-	"reflect"
 	"slices"
 
 	"runplan/builtins"
@@ -28,7 +27,7 @@ func Facts(p *rules.Policy, given dsl.Given) builtins.Facts {
 	given.ApplyTo(&f)
 	for _, probe := range builtins.Probes {
 		if given.Sets(probe) && !given.Sets(probe+".ran") {
-			probeFacts(&f, probe).Ran = true
+			builtins.ProbeOf(&f, probe).Ran = true
 		}
 	}
 	return f
@@ -91,7 +90,7 @@ func classify(p *rules.Policy, given builtins.Facts) Outcome {
 	o := Outcome{Facts: given}
 	for _, rule := range p.Rules {
 		if rule.Probe != "" && rule.Step == given.Step {
-			*probeFacts(&o.Facts, rule.Probe) = builtins.ProbeFacts{}
+			*builtins.ProbeOf(&o.Facts, rule.Probe) = builtins.ProbeFacts{}
 		}
 	}
 	var probed []string
@@ -101,15 +100,6 @@ func classify(p *rules.Policy, given builtins.Facts) Outcome {
 		}
 		probe := o.Verdict.Probe
 		probed, o.Probes = append(probed, probe), append(o.Probes, o.Verdict)
-		*probeFacts(&o.Facts, probe) = *probeFacts(&given, probe)
+		*builtins.ProbeOf(&o.Facts, probe) = *builtins.ProbeOf(&given, probe)
 	}
-}
-
-func probeFacts(f *builtins.Facts, probe string) *builtins.ProbeFacts {
-	for field, value := range reflect.ValueOf(f).Elem().Fields() {
-		if found, ok := value.Addr().Interface().(*builtins.ProbeFacts); ok && field.Tag.Get("expr") == probe {
-			return found
-		}
-	}
-	return &builtins.ProbeFacts{}
 }

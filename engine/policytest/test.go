@@ -63,6 +63,7 @@ type ExpectRung struct {
 	Use     *string        `hcl:"use" ref:"repair"`
 	Tier    *string        `hcl:"tier" enum:"standard,high"`
 	Prompt  *string        `hcl:"prompt" ref:"prompt"`
+	From    *string        `hcl:"from"`
 	For     *time.Duration `hcl:"for"`
 	On      *string        `hcl:"on"`
 	Forever *bool          `hcl:"forever"`

@@ -151,7 +151,8 @@ type Decision struct {
 	Again      bool     `json:"again,omitempty"`
 	Cursor     int      `json:"cursor"` // the ladder's, before this decision
 	Action     string   `json:"action,omitempty"`
-	Rung       int      `json:"rung"` // its index; -1 when the ladder had none left
+	Rung       int      `json:"rung"`           // its index; -1 when the ladder had none left
+	Took       string   `json:"took,omitempty"` // the action with its attributes
 	RungOrigin string   `json:"rungOrigin,omitempty"`
 	Use        string   `json:"use,omitempty"`
 	Tier       string   `json:"tier,omitempty"`

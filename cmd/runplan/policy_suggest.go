@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"runplan/engine/policy"
+	"runplan/engine/suggest"
+)
+
+var policySuggestCommand = &command{
+	name:    "policy suggest",
+	summary: "Propose a rule for each costly failure that keeps coming back",
+	setup: func(*pflag.FlagSet) action {
+		return func(ctx context.Context, term *console, args []string) error {
+			if len(args) > 0 {
+				return usagef("policy suggest reads every run of this repository, and takes no argument.")
+			}
+			p, err := policyInForce(nil)
+			if err != nil {
+				return err
+			}
+			desk, err := suggest.Open(ctx, policy.Root())
+			if err != nil {
+				return err
+			}
+			candidates, err := desk.Suggest(p, time.Now(), term.note)
+			if err != nil {
+				return err
+			}
+			texts := []string{"No candidate. One takes a failure that ended unknown, or cost a fixer, in each of two separate runs.\n"}
+			for i, candidate := range candidates {
+				texts = append(texts[:i], prefixedLines("", candidate.Lines()))
+			}
+			return term.show(map[string]any{"candidates": candidates}, strings.Join(texts, "\n"))
+		}
+	},
+}
+
+var policyAcceptCommand = &command{
+	name:    "policy accept",
+	args:    "ID",
+	summary: "Add a suggested rule to " + suggest.Target,
+	setup: func(*pflag.FlagSet) action {
+		return decideCandidate(func(desk *suggest.Desk, id string) (suggest.Offer, error) {
+			p, err := policyInForce(nil)
+			if err != nil {
+				return suggest.Offer{}, err
+			}
+			return desk.Accept(id, p, time.Now())
+		})
+	},
+}
+
+var policyRejectCommand = &command{
+	name:    "policy reject",
+	args:    "ID",
+	summary: "Never suggest this rule again",
+	setup: func(*pflag.FlagSet) action {
+		return decideCandidate(func(desk *suggest.Desk, id string) (suggest.Offer, error) {
+			return desk.Dismiss(id, time.Now(), time.Time{})
+		})
+	},
+}
+
+var policyDeferCommand = &command{
+	name:    "policy defer",
+	args:    "ID",
+	summary: "Do not suggest this rule again until a date",
+	setup: func(flags *pflag.FlagSet) action {
+		date := flags.String("until", time.Now().AddDate(0, 0, 30).Format(time.DateOnly), "the `DATE` from which to suggest it again")
+		return decideCandidate(func(desk *suggest.Desk, id string) (suggest.Offer, error) {
+			until, err := time.ParseInLocation(time.DateOnly, *date, time.Local)
+			if err != nil || until.IsZero() {
+				return suggest.Offer{}, usagef("--until %q is not a date. Write it as YYYY-MM-DD.", *date)
+			}
+			return desk.Dismiss(id, time.Now(), until)
+		})
+	},
+}
+
+func decideCandidate(decide func(desk *suggest.Desk, id string) (suggest.Offer, error)) action {
+	return func(ctx context.Context, term *console, args []string) error {
+		if len(args) != 1 {
+			return usagef("name one candidate by its id. `runplan policy suggest` lists them.")
+		}
+		desk, err := suggest.Open(ctx, policy.Root())
+		if err != nil {
+			return err
+		}
+		offer, err := decide(desk, args[0])
+		if err != nil {
+			return err
+		}
+		text := fmt.Sprintf("Candidate %s is %s", offer.ID, offer.Status)
+		switch offer.Status {
+		case suggest.Accepted:
+			text += ". Its rule and test are in " + offer.Target
+		case suggest.Deferred:
+			text += " until " + offer.Until.Format(time.DateOnly)
+		}
+		return term.show(offer, text+".\n")
+	}
+}

@@ -1,0 +1,75 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Text lays the story out for a terminal.
+func (s *Story) Text() string {
+	lines := []string{fmt.Sprintf("Task %s of run %s (%s) is %s.", s.Task, s.Run, s.Title, s.Status), ""}
+	if len(s.Events) == 0 {
+		lines = append(lines, "It has not started.")
+	}
+	for _, event := range s.Events {
+		if event.Decision == nil {
+			lines = append(lines, "- "+event.Text)
+		} else {
+			lines = slices.Concat(lines, []string{""}, event.Decision.lines(), []string{""})
+		}
+	}
+	lines = append(lines, "")
+	if s.Work != "" {
+		lines = append(lines, "Its work is on the branch "+s.Work+".")
+	}
+	if s.Next != "" {
+		lines = append(lines, "Next: "+s.Next)
+	}
+	lines = append(lines, s.Caveat)
+	lines = slices.CompactFunc(lines, func(a, b string) bool { return a == "" && b == "" })
+	return strings.TrimRight(strings.Join(lines, "\n"), "\n") + "\n"
+}
+
+func (d *Decision) lines() []string {
+	heading := fmt.Sprintf("Decision %d: the same failure, on its next rung.", d.Number)
+	var body []string
+	if !d.Again {
+		heading = fmt.Sprintf("Decision %d: step %s ended in %s. %s", d.Number, d.Step, d.Class, d.Message)
+		body = slices.Concat(prefixed("| ", d.Evidence), d.reasons())
+	}
+	if d.Error != "" {
+		body = append(body, "A condition could not be evaluated: "+d.Error)
+	}
+	body = append(body, prefixed("Passed over ", d.Passed)...)
+	if d.Exhausted {
+		body = append(body, "No rung of a ladder was left to take, so the task is quarantined.")
+	} else {
+		body = append(body, strings.TrimSpace(fmt.Sprintf("Rung taken: %s (%s). %s", d.Rung, d.RungOrigin, d.Result)))
+	}
+	return append([]string{heading}, prefixed("  ", body)...)
+}
+
+func (d *Decision) reasons() []string {
+	lines := []string{"No rule matched."}
+	if d.Matched != nil {
+		lines = d.Matched.Lines()
+		lines[0] = "Decided by " + lines[0]
+	} else if d.Rule != "" {
+		lines = []string{fmt.Sprintf("Decided by %q (%s)", d.Rule, d.Origin)}
+	}
+	for _, miss := range d.NearMisses {
+		trace := miss.Lines()
+		trace[0] = "Near miss: " + trace[0]
+		lines = append(lines, trace...)
+	}
+	return lines
+}
+
+func prefixed(prefix string, lines []string) []string {
+	all := make([]string, len(lines))
+	for i, line := range lines {
+		all[i] = prefix + line
+	}
+	return all
+}
