@@ -79,7 +79,7 @@ func newWorld(t *testing.T, script func(standin.Request) standin.Reply) *world {
 	for _, cli := range clis {
 		w.link(tools("agents", "node_modules", ".bin", cli))
 	}
-	for _, program := range strings.Fields("node go gofmt git sh bash env cat ls mv mkdir uname ps pgrep which") {
+	for _, program := range strings.Fields("node go gofmt git sh bash env cat ls mv rm mkdir uname ps pgrep which") {
 		w.link(program)
 	}
 	w.env = append(strings.Fields(quietCLIs),
