@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -19,6 +20,7 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"json":    expectJSON,
 	"journal": showJournal,
 	"await":   awaitFile,
+	"gone":    awaitDeath,
 }
 
 var goCache = sync.OnceValues(func() (string, error) {
@@ -121,4 +123,27 @@ func awaitFile(ts *testscript.TestScript, _ bool, args []string) {
 		time.Sleep(20 * time.Millisecond)
 	}
 	ts.Fatalf("%s never appeared", args[0])
+}
+
+// awaitDeath waits for the processes whose ids a file lists to be gone.
+func awaitDeath(ts *testscript.TestScript, _ bool, args []string) {
+	if len(args) != 1 {
+		ts.Fatalf("usage: gone FILE")
+	}
+	for word := range strings.FieldsSeq(ts.ReadFile(args[0])) {
+		pid, err := strconv.Atoi(word)
+		ts.Check(err)
+		for tries := 0; isRunning(pid); tries++ {
+			if tries == 500 {
+				ts.Fatalf("process %d is still running", pid)
+			}
+			time.Sleep(20 * time.Millisecond)
+		}
+	}
+}
+
+// isRunning is false for a zombie, which has ended though nobody has noticed.
+func isRunning(pid int) bool {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	return syscall.Kill(pid, 0) == nil && !strings.Contains(string(stat), ") Z ")
 }
