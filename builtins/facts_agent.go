@@ -69,6 +69,8 @@ type AgentFacts struct {
 	Error      string   `expr:"error" doc:"The CLI's own message about a bad ending; never the model's words or a tool's."`
 	ErrorKinds []string `expr:"error_kinds" doc:"The CLI's codes for that ending, such as rate_limit."`
 	HTTPStatus int      `expr:"http_status" doc:"The provider's status code, where the CLI gives it."`
+
+	Tampered []string `expr:"tampered" doc:"What it changed that is the runner's to keep: the plan, whose edits are dropped, and for a task that owns its files, HEAD."`
 }
 
 // SandboxFacts describes the protection in force.

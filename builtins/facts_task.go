@@ -8,6 +8,7 @@ type PlanFacts struct {
 	Format   string `expr:"format" doc:"The dialect that it was read as."`
 	Preamble string `expr:"preamble" doc:"The text that applies to every task. Only in prompts."`
 	Tasks    int    `expr:"tasks" doc:"How many tasks it has."`
+	Tracked  bool   `expr:"tracked" doc:"It is committed, so the run's last commit can tick it. Not at step plan."`
 }
 
 // TaskFacts describes a task and how far it has come.
@@ -25,6 +26,14 @@ type TaskFacts struct {
 	Dispatches   int           `expr:"dispatches" doc:"How many agent attempts it has used."`
 	CostUSD      float64       `expr:"cost_usd" doc:"What its agents have reported spending."`
 	AgentTime    time.Duration `expr:"agent_time" doc:"How long its agents have run."`
+
+	Phase         string `expr:"phase" doc:"The title of the part of the plan that it stands in."`
+	Manual        bool   `expr:"manual" doc:"The plan gives it to a person: it is a check by hand, or an approval."`
+	Stopped       string `expr:"stopped" doc:"A failure that the plan records for it, as error: or blocked: and the reason."`
+	TestFirst     bool   `expr:"test_first" doc:"It only writes tests, which the plan says must fail for now."`
+	ExpectsRed    bool   `expr:"expects_red" doc:"It writes such tests, or has taken some on and is not the last to implement them."`
+	Exact         bool   `expr:"exact" doc:"It owns its files, and may change no other."`
+	PassesAlready bool   `expr:"passes_already" doc:"With settings.test_first_proof: its acceptance commands all passed before its change."`
 }
 
 // TaskNote tells one task about another.

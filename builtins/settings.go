@@ -29,4 +29,7 @@ type Settings struct {
 	AllowedCommands  []string        `hcl:"allowed_commands" expr:"allowed_commands" doc:"With no sandbox: the starts of the commands that a CLI may run, beside the gates and acceptance commands."`
 	TaskBudgetUSD    float64         `hcl:"task_budget_usd" expr:"task_budget_usd" min:"0" doc:"Once a task's agents have cost this much, no more are sent; 0 for no cap."`
 	TaskBudgetTime   time.Duration   `hcl:"task_budget_time" expr:"task_budget_time" doc:"The same for the time that they have run. Default: no cap."`
+
+	ExactOwnership bool `hcl:"exact_ownership" expr:"exact_ownership" doc:"A task that lists files may change no other."`
+	TestFirstProof bool `hcl:"test_first_proof" expr:"test_first_proof" doc:"A task's acceptance commands must fail before its change."`
 }

@@ -18,6 +18,8 @@ type chore struct {
 	edit func(from string) step.Spec
 	// baseline marks the chore that gates the tip as it was found.
 	baseline bool
+	// idle marks a chore that has no need of the gates if it changes nothing.
+	idle bool
 }
 
 func newChore(id, title string, c chore) *task {
@@ -26,6 +28,7 @@ func newChore(id, title string, c chore) *task {
 
 // planChores lists what the runner does before the first task and after the last.
 func (m *machine) planChores() {
+	m.planTicks()
 	if !slices.ContainsFunc(m.tasks, func(t *task) bool { return t.status != landed }) {
 		return
 	}
@@ -57,7 +60,11 @@ func (m *machine) editForChore(t *task) {
 	spec := t.chore.edit(t.Work)
 	spec.Name = t.nextStepName("edit")
 	m.run(t, gateJobs, spec, func(o step.Outcome) {
-		if m.judge(t, o) {
+		switch {
+		case !m.judge(t, o):
+		case t.chore.idle && o.Commit == t.Work:
+			m.end(t, landed)
+		default:
 			t.Work = o.Commit
 			m.send(t, stageQueue)
 		}

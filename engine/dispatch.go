@@ -27,6 +27,10 @@ func (m *machine) lease(t *task) {
 		// Nothing is written yet, so start from the latest work of others.
 		t.work, c.From = work{Base: m.tip, Work: m.tip}, ""
 	}
+	if m.owesProof(t) {
+		m.prove(t)
+		return
+	}
 	m.run(t, agentJobs, step.Spec{Facts: m.callFacts(t), Lease: &step.Lease{}}, func(o step.Outcome) {
 		if m.judge(t, o) {
 			m.openTry(t)
@@ -105,7 +109,7 @@ func (m *machine) prompt(t *task) (string, error) {
 func (m *machine) agentEnded(t *task, o step.Outcome) {
 	c, reported := t.call(), o.Facts.Agent
 	detail := t.dispatched()
-	detail.Failed, detail.Commit, detail.CostUSD, detail.Seconds = o.Failed, o.Commit, reported.CostUSD, o.Duration.Seconds()
+	detail.Failed, detail.Commit, detail.CostUSD, detail.Seconds = o.Failed, cmp.Or(o.Written, o.Commit), reported.CostUSD, o.Duration.Seconds()
 	detail.Facts = builtins.EncodeFacts(builtins.Facts{Exit: o.Facts.Exit, Agent: reported})
 
 	t.Attempts++
@@ -118,8 +122,8 @@ func (m *machine) agentEnded(t *task, o step.Outcome) {
 	state := record.StateReviewed
 	if c.Role != builtins.RoleReviewer {
 		state, t.Editor = record.StateImplemented, reported
-		if o.Commit != t.Work {
-			t.Work, t.Latest = o.Commit, o.Commit
+		if detail.Commit != t.Work {
+			t.Work, t.Latest = o.Commit, detail.Commit
 		}
 	}
 	if o.Failed {

@@ -25,6 +25,8 @@ func (m *machine) taskFacts(t *task) builtins.TaskFacts {
 	return builtins.TaskFacts{
 		ID: t.id(), Title: t.Title, Files: t.Files, Accept: t.Accept,
 		HasSuccessor: m.hasSuccessor(t), Interrupted: t.Interrupted,
+		Phase: t.Phase, Manual: t.Manual, Stopped: t.Stopped, TestFirst: t.TestFirst, ExpectsRed: m.expectsRed(t),
+		Exact: t.Exact, PassesAlready: t.Proof.Passed,
 		Dispatches: t.Dispatches, CostUSD: t.CostUSD, AgentTime: t.AgentTime,
 	}
 }
@@ -63,7 +65,7 @@ func (m *machine) promptFacts(t *task) builtins.Facts {
 		f.Agent, f.Run = current.Agent, current.Run
 	}
 	f.Plan.Preamble, f.Task.Prompt, f.Change.Base = m.plan.Preamble, t.Prompt, t.Base
-	for _, before := range lastOf(t.predecessors()) {
+	for _, before := range lastOf(m.buildsOn(t)) {
 		if before.status == landed {
 			f.Task.Needs = append(f.Task.Needs, noteOn(before, before.Summary))
 		}

@@ -17,15 +17,12 @@ import (
 // preflight puts the plan, the machine and the repository to the policy's
 // checks, before anything is created.
 func (r *runner) preflight(ctx context.Context, start *position) error {
-	for _, warning := range r.plan.Warnings {
-		r.warnings = append(r.warnings, record.Note{Topic: builtins.StepPlan, Message: warning.At(r.options.Plan)})
+	if err := r.checkPlan(); err != nil {
+		return err
 	}
-	f := r.facts
-	f.Step = builtins.StepPlan
-	if class, err := r.checkAll(f); err != nil {
-		return fault.Invalid(class, err)
+	if err := r.readRecordedPlan(ctx, start.tip); err != nil {
+		return err
 	}
-
 	files, err := r.repo.Files(ctx, start.tip)
 	if err != nil {
 		return err
@@ -47,7 +44,7 @@ func (r *runner) preflight(ctx context.Context, start *position) error {
 	r.facts.Run.DirtyCheckout = len(dirty) > 0
 	r.facts.Run.EmptyProject = !slices.ContainsFunc(files, r.isProjectFile)
 
-	f = r.facts
+	f := r.facts
 	f.Step, f.Run.Gates, f.Run.CostUSD = builtins.StepPreflight, r.gateCommands(start.detected), start.history.costUSD
 	if class, err := r.checkAll(f); err != nil {
 		return fault.Refused(class, err)

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime"
 
 	"runplan/builtins"
@@ -67,7 +66,8 @@ func (r *runner) useSlots(dir string) {
 	r.slots = slot.NewPool(r.repo, dir)
 	r.worker = &worker.Worker{
 		Repo: r.repo, Run: r.name, Policy: r.policy, Slots: r.slots, SlotsDir: dir,
-		Env: git.Environ(), Status: r.options.Progress,
+		Plan: worker.PlanFiles{Plan: r.plan, Paths: r.findPlanFiles()},
+		Env:  git.Environ(), Status: r.options.Progress,
 	}
 }
 
@@ -102,16 +102,7 @@ func (r *runner) chooseGates() {
 
 // planPath is how a run remembers its plan: from the repository's root if it
 // lies inside, so that the repository can be moved.
-func (r *runner) planPath() string {
-	path := r.plan.Path
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
-	}
-	if inside, err := filepath.Rel(r.repo.Root, path); err == nil && filepath.IsLocal(inside) {
-		return filepath.ToSlash(inside)
-	}
-	return path
-}
+func (r *runner) planPath() string { return r.repoPath(r.plan.Path) }
 
 // runconfig is the snapshot that every agent of this start can read.
 func (r *runner) runconfig(start position) []byte {

@@ -73,6 +73,7 @@ type progress struct {
 	Excused  []string       `json:"excused,omitempty"` // checks and commands let pass until the next edit
 	Repair   string         `json:"repair,omitempty"`  // the class whose repair rung is due
 	Reviewed bool           `json:"reviewed,omitempty"`
+	Proof    proof          `json:"proof,omitzero"`
 	Solved   int            `json:"solved,omitempty"`
 
 	Serial     int           `json:"serial"`               // numbers the steps that keep logs or work

@@ -156,6 +156,8 @@ ladder "wrapper-timeout-repeated" {
 }
 
 ladder "agent-error" {
+  # A phases step keeps the error that it reports, or that its index records.
+  rung "quarantine" { when = "step == 'lease' || task.exact && agent.status == 'error'" }
   rung "next-agent" {}
   rung "next-agent" {}
   rung "next-agent" {}
@@ -163,6 +165,10 @@ ladder "agent-error" {
 }
 
 ladder "agent-blocked" {
+  rung "quarantine" {
+    when = "task.manual" # the tasks after it run all the same
+    free = true
+  }
   rung "quarantine" { final = true }
 }
 

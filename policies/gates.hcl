@@ -71,7 +71,7 @@ class "no-change" {
 
 check "task-changes-something" {
   step    = "change"
-  when    = "change.by == 'implementer' && len(task.accept) == 0"
+  when    = "change.by == 'implementer' && len(task.accept) == 0 && !(task.exact && len(task.files) == 0)"
   require = "len(change.files) > 0 || agent.status == 'already-done'"
   class   = "no-change"
   message = "The agent finished without changing anything."

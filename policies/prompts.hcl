@@ -16,7 +16,15 @@ ${plan.preamble}
 ${task.prompt}
 %{if length(task.files) > 0~}
 
-The plan expects it to touch: ${join(", ", task.files)}
+${task.exact || settings.exact_ownership ? "It may change these files and no other" : "The plan expects it to touch"}: ${join(", ", task.files)}
+%{endif~}
+%{if task.exact~}
+
+Change no file that is not listed for this task, and do not commit or switch branch: either ends it. In a phases index, you may set only your own step's status, with its summary or reason.
+%{endif~}
+%{if task.expects_red~}
+
+${task.test_first ? "These tests are meant to fail until later tasks implement them. Write only the tests." : "Some tests are meant to fail until later tasks implement the rest. Do only your own part."} Red gates are expected for that reason, whatever is said below.
 %{endif~}
 %{if length(task.needs) > 0~}
 
@@ -30,7 +38,7 @@ The plan expects it to touch: ${join(", ", task.files)}
 
 # In your worktree, but not yet green
 
-These tasks land together with yours, once the gates pass. Make them pass.
+These tasks land together with yours, once the gates pass.${task.expects_red ? "" : " Make them pass."}
 
 %{for red in task.carried~}
 - ${red.id}: ${red.title}. ${indent(2, red.note)}

@@ -6,8 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"runplan/builtins"
-	"runplan/engine/fault"
+	"runplan/engine"
 	"runplan/engine/plan"
 )
 
@@ -20,21 +19,25 @@ var planCommand = &command{
 		"runplan plan specs/001-login --batch phase --json",
 	},
 	setup: func(flags *pflag.FlagSet) action {
-		options := planFlags(flags)
+		options, policies := planFlags(flags), policyFlag(flags)
 		return func(ctx context.Context, term *console, args []string) error {
 			if len(args) != 1 {
 				return usagef("name one plan, as in `runplan plan plan.md`.")
 			}
-			p, err := plan.Read(args[0], *options)
-			if err != nil {
-				return fault.Invalid(builtins.ClassPlanInvalid, err)
-			}
-			for _, warning := range p.Warnings {
-				term.note("warning: " + warning.At(args[0]))
-			}
-			return term.show(p, drawPlan(p))
+			return showPlan(ctx, term, engine.Options{Plan: args[0], PlanOptions: *options, Policies: *policies})
 		}
 	},
+}
+
+func showPlan(ctx context.Context, term *console, o engine.Options) error {
+	p, warnings, err := engine.CheckPlan(ctx, o)
+	if err != nil {
+		return err
+	}
+	for _, warning := range warnings {
+		term.note("warning: " + warning)
+	}
+	return term.show(p, drawPlan(p))
 }
 
 // planFlags declares the flags that say how a plan is read.

@@ -179,6 +179,8 @@ type Stopped struct {
 	Next      string   `json:"next"`
 	Work      string   `json:"work"` // its rescue branch; empty if it wrote nothing
 	Log       string   `json:"log,omitempty"`
+	// RetryKey is the same whenever this failure of a phases step recurs.
+	RetryKey string `json:"retryKey,omitempty"`
 }
 
 // Hold is a pause of an agent, the queue or new starts.

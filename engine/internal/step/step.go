@@ -8,6 +8,7 @@ import (
 
 	"runplan/builtins"
 	"runplan/engine/internal/agent"
+	"runplan/engine/plan"
 )
 
 // Spec asks for one step. Exactly one of its pointers is set.
@@ -24,6 +25,7 @@ type Spec struct {
 	Repair   *Repair
 	Land     *Land
 	Rescue   *Rescue
+	Tick     *Tick
 }
 
 // Outcome is what a step observed. It holds no judgement: rules make those.
@@ -42,6 +44,7 @@ type Outcome struct {
 	Merged  Merged       // Merge
 	Gates   []GateResult // Gate: those that ran or had passed, in order
 	Rescued string       // Rescue: the branch
+	Written string       // Dispatch: what the agent wrote, if Commit is that less its edits to the plan
 }
 
 // Note is something that a person should read in the report.
@@ -139,6 +142,12 @@ type GateResult struct {
 type Repair struct {
 	From string
 	Use  string
+}
+
+// Tick writes how tasks ended into the plan's files, as a commit on From.
+type Tick struct {
+	From     string
+	Outcomes []plan.Outcome
 }
 
 // Land moves the integration branch.

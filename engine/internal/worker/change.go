@@ -29,6 +29,7 @@ func (w *Worker) change(ctx context.Context, spec step.Spec) (step.Outcome, erro
 	own := slices.Concat(f.Task.Files, earlier)
 	f.Change.Base = c.Base
 	f.Change.OutOfScope = scope.Outside(f.Change.Edited, slices.Concat(own, c.Also, f.Failure.Files))
+	f.Change.Unowned = w.unowned(ctx, c, *f)
 	f.Change.Protected = scope.Protected(f.Change.Edited, f.Settings.Protected, own)
 
 	if conflict := c.Conflict; conflict != nil {

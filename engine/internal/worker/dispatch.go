@@ -59,6 +59,7 @@ func (w *Worker) dispatch(ctx context.Context, spec step.Spec) (step.Outcome, er
 		w.leaveSaved(ctx, ws, spec.Name)
 		return step.Outcome{UnbookedUSD: ending.Agent.CostUSD}, err
 	}
+	ending.Agent.Tampered = ws.movedHead(ctx, spec.Facts.Task)
 	return w.save(ctx, spec, &unsavedWork{ws, ending})
 }
 

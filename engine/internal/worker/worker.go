@@ -23,6 +23,7 @@ type Worker struct {
 	Repo      *git.Repo
 	Run       layout.Run
 	Policy    *rules.Policy
+	Plan      PlanFiles
 	Slots     *slot.Pool
 	SlotsDir  string
 	State     string // the run's state folder
@@ -59,7 +60,7 @@ func (w *Worker) try(ctx context.Context, spec step.Spec) (outcome step.Outcome,
 	case spec.Lease != nil:
 		return w.lease(spec), nil
 	case spec.Dispatch != nil:
-		return w.dispatch(ctx, spec)
+		return w.dispatchKeepingPlan(ctx, spec)
 	case spec.Change != nil:
 		return w.change(ctx, spec)
 	case spec.Merge != nil:
@@ -68,6 +69,8 @@ func (w *Worker) try(ctx context.Context, spec step.Spec) (outcome step.Outcome,
 		return w.gate(ctx, spec)
 	case spec.Repair != nil:
 		return w.repair(ctx, spec)
+	case spec.Tick != nil:
+		return w.tick(ctx, spec)
 	case spec.Land != nil:
 		return w.land(ctx, spec)
 	case spec.Rescue != nil:

@@ -1,0 +1,39 @@
+# Tasks that own their files: the steps of the phases harness, and with
+# settings.exact_ownership any task that lists some. Checks run in the order of
+# their files' names, and these come before the milder ones about a change.
+
+class "control-tampered" {
+  summary = "The agent committed, changed branch, or edited the phase's control files."
+  next    = "Read its work on the rescue branch. To try again, set the step's status back to pending."
+}
+
+check "control-files-are-intact" {
+  step     = "change"
+  when     = "task.exact && plan.format == 'phases' && change.by != 'repair'"
+  require  = "len(agent.tampered) == 0"
+  class    = "control-tampered"
+  message  = "The agent changed more than its own step's result."
+  evidence = agent.tampered
+}
+
+ladder "control-tampered" {
+  rung "quarantine" {}
+}
+
+class "path-not-owned" {
+  summary = "The task changed files that it does not own."
+  next    = "Its work is on the rescue branch. If it needs those files, list them in the plan, set a phase's step back to pending, and run the same command again."
+}
+
+check "only-owned-paths-change" {
+  step     = "change"
+  when     = "change.by != 'repair' && (task.exact || settings.exact_ownership && len(task.files) > 0)"
+  require  = "len(change.unowned) == 0"
+  class    = "path-not-owned"
+  message  = "The ${change.by} changed files that the task does not own."
+  evidence = change.unowned
+}
+
+ladder "path-not-owned" {
+  rung "quarantine" {}
+}

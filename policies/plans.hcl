@@ -1,0 +1,62 @@
+# What a plan says about its own tasks: which are a person's, and which must
+# leave the gates red.
+
+check "task-needs-no-person" {
+  step    = "lease"
+  require = "!task.manual"
+  class   = "agent-blocked"
+  message = "This task needs a person, so no agent was sent. Do it by hand, and mark it as done in the plan."
+}
+
+# A phases index keeps a step's failure until someone has dealt with it.
+check "step-is-not-blocked" {
+  step     = "lease"
+  require  = "!(task.stopped startsWith 'blocked')"
+  class    = "agent-blocked"
+  message  = "The plan records this step as blocked. It is not tried again until its status is set back to pending, in the index on ${branch.name}."
+  evidence = [task.stopped]
+}
+
+check "step-has-no-error" {
+  step     = "lease"
+  require  = "task.stopped == '' || task.stopped startsWith 'blocked'"
+  class    = "agent-error"
+  message  = "The plan records an error for this step. It is not tried again until its status is set back to pending, in the index on ${branch.name}."
+  evidence = [task.stopped]
+}
+
+class "red-until-implemented" {
+  summary = "The task writes tests that must fail, or part of their code, and no later task turned them green."
+  next    = "See why the tasks after it did not land. Its work is on its rescue branch."
+}
+
+# A fixer would either write the later tasks' code or weaken the tests.
+rule "red-as-planned" {
+  step    = "gate"
+  when    = "task.expects_red && task.has_successor"
+  class   = "red-until-implemented"
+  message = "The gates are red, as the plan expects until later tasks are done."
+}
+
+ladder "red-until-implemented" {
+  rung "carry" { free = true }
+  rung "quarantine" {}
+}
+
+class "acceptance-proves-nothing" {
+  summary = "The task's acceptance commands pass before it has changed anything."
+  next    = "Give it a command that fails without its change, or mark it as done in the plan."
+}
+
+check "acceptance-fails-first" {
+  step     = "lease"
+  when     = "settings.test_first_proof"
+  require  = "!task.passes_already"
+  class    = "acceptance-proves-nothing"
+  message  = "Every acceptance command passes before the change, so none would prove it. No agent was sent."
+  evidence = task.accept
+}
+
+ladder "acceptance-proves-nothing" {
+  rung "quarantine" { free = true }
+}

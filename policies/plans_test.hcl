@@ -1,0 +1,73 @@
+test "a task that needs a person is not dispatched, and is no failure in a row" {
+  given = { step = "lease", task = { manual = true }, host = { free_bytes = 9000000000 } }
+  expect = {
+    checks = ["task-needs-no-person"]
+    class  = "agent-blocked"
+    rungs  = [{ action = "quarantine", free = true }]
+  }
+}
+
+test "a failure that the plan records is kept" {
+  given = { step = "lease", agent = { has_next = true }, host = { free_bytes = 9000000000 } }
+
+  case "blocked" {
+    given  = { task = { stopped = "blocked: no licence" } }
+    expect = { checks = ["step-is-not-blocked"], class = "agent-blocked", evidence = ["no licence"], rungs = ["quarantine"] }
+  }
+  case "an error" {
+    given  = { task = { stopped = "error: it broke" } }
+    expect = { checks = ["step-has-no-error"], class = "agent-error", evidence = ["it broke"], rungs = ["quarantine"] }
+  }
+  case "none" {
+    expect = { checks = [] }
+  }
+}
+
+test "an error that a step reports goes to no other agent" {
+  given = { step = "dispatch", exit = 0, agent = { status = "error", has_next = true } }
+
+  case "where it owns its files" {
+    given  = { task = { exact = true } }
+    expect = { class = "agent-error", rungs = ["quarantine"] }
+  }
+  case "elsewhere it does" {
+    expect = { class = "agent-error", rung = "next-agent" }
+  }
+}
+
+test "planned red is carried, with no probe and no fixer" {
+  given = { step = "gate", exit = 1, task = { expects_red = true, has_successor = true } }
+
+  case "to a later task" {
+    expect = { rule = "red-as-planned", class = "red-until-implemented", probes = [], rungs = [{ action = "carry", free = true }] }
+  }
+  case "with none to take it on, it is red code" {
+    given  = { task = { has_successor = false } }
+    expect = { class = "gate-red-code" }
+  }
+  case "red that is not planned is red code" {
+    given  = { task = { expects_red = false } }
+    expect = { class = "gate-red-code" }
+  }
+}
+
+test "planned red that no task can take on is quarantined" {
+  given  = { step = "gate", failure = { class = "red-until-implemented" } }
+  expect = { rungs = ["quarantine"] }
+}
+
+test "test-first proof" {
+  given = { step = "lease", task = { passes_already = true, accept = ["make a"] }, settings = { test_first_proof = true }, host = { free_bytes = 9000000000 } }
+
+  case "acceptance that passes already proves nothing" {
+    expect = { checks = ["acceptance-fails-first"], class = "acceptance-proves-nothing", rungs = [{ action = "quarantine", free = true }] }
+  }
+  case "acceptance that fails first" {
+    given  = { task = { passes_already = false } }
+    expect = { checks = [] }
+  }
+  case "is off by default" {
+    given  = { settings = { test_first_proof = false } }
+    expect = { checks = [] }
+  }
+}
