@@ -23,7 +23,6 @@ var conditionFunctions = []dsl.Function{
 	{Name: "one", Usage: "one(list, condition)", Doc: "Exactly one item does."},
 	{Name: "count", Usage: "count(list, condition)", Doc: "How many items do."},
 	{Name: "filter", Usage: "filter(list, condition)", Doc: "The items that do."},
-	{Name: "map", Usage: "map(list, value)", Doc: "The value for each item."},
 	{Name: "concat", Usage: "concat(list, list)", Doc: "The lists as one."},
 	{Name: "lower", Usage: "lower(text)", Doc: "The text in lower case."},
 	{Name: "upper", Usage: "upper(text)", Doc: "The text in upper case."},

@@ -3,6 +3,8 @@ package builtins
 import (
 	"errors"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/zclconf/go-cty/cty"
@@ -13,12 +15,12 @@ import (
 )
 
 var templateFunctions = []dsl.TemplateFunction{
-	{Name: "join", Usage: "join(separator, list)", Doc: "The items as one text.", Call: stdlib.JoinFunc},
+	{Name: "join", Usage: "join(separator, list)", Doc: "The items as one text.", Call: guarded(stdlib.JoinFunc, checkSeparator)},
 	{Name: "split", Usage: "split(separator, text)", Doc: "The text as a list.", Call: stdlib.SplitFunc},
 	{Name: "length", Usage: "length(list)", Doc: "How many items it has.", Call: stdlib.LengthFunc},
 	{Name: "concat", Usage: "concat(list, list)", Doc: "The lists as one.", Call: stdlib.ConcatFunc},
 	{Name: "flatten", Usage: "flatten(lists)", Doc: "A list of lists as one list.", Call: stdlib.FlattenFunc},
-	{Name: "distinct", Usage: "distinct(list)", Doc: "The list without repeats.", Call: stdlib.DistinctFunc},
+	{Name: "distinct", Usage: "distinct(list)", Doc: "The list without repeats.", Call: distinctFunc},
 	{Name: "compact", Usage: "compact(list)", Doc: "The list without empty strings.", Call: stdlib.CompactFunc},
 	{Name: "slice", Usage: "slice(list, from, to)", Doc: "A part of the list.", Call: stdlib.SliceFunc},
 	{Name: "contains", Usage: "contains(list, item)", Doc: "The list holds the item.", Call: stdlib.ContainsFunc},
@@ -42,7 +44,28 @@ var bytesFunc = function.New(&function.Spec{
 	},
 })
 
-// guarded vets a function's first argument, which could ask for gigabytes of padding.
+// distinctFunc takes linear time, where cty's own takes quadratic.
+var distinctFunc = function.New(&function.Spec{
+	Params: []function.Parameter{{Name: "list", Type: cty.List(cty.String)}},
+	Type:   function.StaticReturnType(cty.List(cty.String)),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		if !args[0].IsWhollyKnown() {
+			return cty.UnknownVal(args[0].Type()), nil
+		}
+		seen := map[string]bool{}
+		items := slices.DeleteFunc(args[0].AsValueSlice(), func(item cty.Value) bool {
+			repeated := seen[item.GoString()]
+			seen[item.GoString()] = true
+			return repeated
+		})
+		if len(items) == 0 {
+			return args[0], nil
+		}
+		return cty.ListVal(items), nil
+	},
+})
+
+// guarded vets a function's first argument, by which one call could ask for gigabytes.
 func guarded(f function.Function, check func(cty.Value) error) function.Function {
 	return function.New(&function.Spec{
 		Params:   f.Params(),
@@ -62,6 +85,16 @@ var hugeWidth = regexp.MustCompile(`%[^a-zA-Z%]*\d{4}`)
 func checkWidths(layout cty.Value) error {
 	if hugeWidth.MatchString(layout.AsString()) {
 		return errors.New("a width must be under 1000")
+	}
+	if strings.Count(layout.AsString(), "%") > 20 {
+		return errors.New("it may hold at most 20 verbs")
+	}
+	return nil
+}
+
+func checkSeparator(separator cty.Value) error {
+	if len(separator.AsString()) > 100 {
+		return errors.New("it may be at most 100 bytes long")
 	}
 	return nil
 }

@@ -97,6 +97,9 @@ func (c *conditionChecker) checkNode(node ast.Node) {
 	}
 }
 
+// maxLoopDepth bounds a condition's time, which expr does not.
+const maxLoopDepth = 2
+
 func predicateDepth(root ast.Node) int {
 	// Children come first, so each predicate sees the depths of those inside it.
 	depths := map[ast.Node]int{}

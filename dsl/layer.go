@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -115,12 +116,17 @@ func causeOf(err error) string {
 	return err.Error()
 }
 
+var spaceAfterHeredocStart = regexp.MustCompile(`(?m)(<<-?\w+)[ \t]+$`)
+
 // normalised undoes what editors add: byte order marks, UTF-16, CRLF, and the
-// missing last newline that would leave a heredoc open.
+// trailing space or missing last newline that would spoil a heredoc.
 func normalised(source []byte) []byte {
 	source = bytes.TrimPrefix(fromUTF16(source), []byte("\ufeff"))
 	source = bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n"))
 	source = bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
+	if bytes.Contains(source, []byte(" \n")) || bytes.Contains(source, []byte("\t\n")) {
+		source = spaceAfterHeredocStart.ReplaceAll(source, []byte("$1"))
+	}
 	if !bytes.HasSuffix(source, []byte("\n")) {
 		source = append(source, '\n')
 	}

@@ -2,9 +2,11 @@ package dsl
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
@@ -140,6 +142,8 @@ func explainSyntax(d *hcl.Diagnostic, at place) (_ place, message, cure string) 
 		return at, "this string is not closed on its line", "Add the closing quote. For several lines, use a heredoc: <<-TEXT … TEXT."
 	case d.Summary == "Invalid template control keyword" || shellExpansion.MatchString(line):
 		return at, message, dollarCure
+	case d.Summary == "Invalid character" && !strings.ContainsFunc(at.text(), unicode.IsPrint):
+		return at, fmt.Sprintf("invisible character %+q", at.text()), "Delete it, or type an ordinary space. It may have come with text pasted from a web page or a terminal."
 	case strings.ContainsAny(line, "“”‘’"):
 		return at, message, `Use straight double quotes: "…".`
 	case (name == "when" || name == "require") && !strings.HasPrefix(value, "<<"):

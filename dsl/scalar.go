@@ -116,10 +116,10 @@ func (d *decoder) constant(expr hclsyntax.Expression, f field) (cty.Value, bool)
 		d.report(at, f.name+" cannot refer to a name", fmt.Sprintf("If this is text, put it in quotes: %q.", d.snippet(expr)))
 		return cty.NilVal, false
 	}
-	if !d.isBounded(expr) {
+	if !d.meter(expr) {
 		return cty.NilVal, false
 	}
-	value, diags := expr.Value(nil)
+	value, diags := expr.Value(d.templates)
 	d.reportEvaluation(diags, at)
 	return value, !diags.HasErrors()
 }
@@ -153,12 +153,13 @@ func (d *decoder) fileText(argument hclsyntax.Expression) (cty.Value, bool) {
 	return cty.StringVal(strings.ToValidUTF8(string(normalised(text)), "\ufffd")), true
 }
 
-func (d *decoder) reportEvaluation(diags hcl.Diagnostics, fallback place) {
-	for _, diag := range diags {
-		at := fallback
-		if diag.Subject != nil {
-			at = d.file.at(*diag.Subject)
-		}
-		d.report(at, lowerFirst(diag.Summary), diag.Detail)
+// reportEvaluation keeps the first error: in a loop, the rest repeat it.
+func (d *decoder) reportEvaluation(diags hcl.Diagnostics, at place) {
+	if !diags.HasErrors() {
+		return
 	}
+	if diags[0].Subject != nil {
+		at = d.file.at(*diags[0].Subject)
+	}
+	d.report(at, lowerFirst(diags[0].Summary), diags[0].Detail)
 }

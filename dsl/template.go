@@ -54,7 +54,7 @@ func render[T any](t *template, facts any) (result T, err error) {
 		return result, nil
 	}
 	all := reflect.Indirect(reflect.ValueOf(facts))
-	ctx := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: t.functions}
+	ctx := &hcl.EvalContext{Variables: map[string]cty.Value{budgetName: newBudget()}, Functions: t.functions}
 	for _, f := range t.reads {
 		ctx.Variables[f.name] = ctyValue(all.FieldByIndex(f.Index))
 	}

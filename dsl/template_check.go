@@ -25,9 +25,9 @@ var (
 	mapShape  = shape{cty.Map(cty.String), "a map of strings", `{ NAME = "…" }`}
 )
 
-// checkingContext gives each fact its type but no value.
+// checkingContext gives each fact its type but no value, and a whole load one budget.
 func checkingContext(v *Vocabulary) *hcl.EvalContext {
-	ctx := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: map[string]function.Function{}}
+	ctx := &hcl.EvalContext{Variables: map[string]cty.Value{budgetName: newBudget()}, Functions: map[string]function.Function{}}
 	for name, t := range ctyValue(reflect.ValueOf(v.Facts)).Type().AttributeTypes() {
 		ctx.Variables[name] = cty.UnknownVal(t)
 	}
@@ -47,7 +47,7 @@ func (d *decoder) decodeTemplate(expr hclsyntax.Expression, f field, want shape)
 			}
 		}
 	}
-	if !d.isBounded(expr) {
+	if !d.meter(expr) {
 		return t
 	}
 	checker := templateChecker{decoder: d, ctx: d.templates, before: d.count}
@@ -147,47 +147,4 @@ func (c *templateChecker) checkTraversal(traversal hcl.Traversal) {
 			return
 		}
 	}
-}
-
-// isBounded refuses the expressions whose evaluation could take all night.
-func (d *decoder) isBounded(expr hclsyntax.Expression) bool {
-	bounds := boundsChecker{decoder: d}
-	before := d.count
-	_ = hclsyntax.Walk(expr, &bounds)
-	return d.count == before
-}
-
-type boundsChecker struct {
-	*decoder
-	loops, depth int
-}
-
-const (
-	maxLoopDepth       = 2
-	maxExpressionDepth = 50
-)
-
-func (b *boundsChecker) Enter(node hclsyntax.Node) hcl.Diagnostics {
-	if b.depth++; b.depth == maxExpressionDepth {
-		b.report(b.file.at(node.Range()), "this is nested too deeply", "Write it with fewer brackets and operators.")
-	}
-	switch node := node.(type) {
-	case hclsyntax.ChildScope:
-		if b.loops++; b.loops == maxLoopDepth+1 {
-			b.report(b.file.at(node.Range()), "loops are nested too deeply", fmt.Sprintf("Use at most %d, one inside the other.", maxLoopDepth))
-		}
-	case *hclsyntax.LiteralValueExpr:
-		if !isModest(node.Val) {
-			b.report(b.file.at(node.Range()), "this number is out of range", "Write one of ordinary size.")
-		}
-	}
-	return nil
-}
-
-func (b *boundsChecker) Exit(node hclsyntax.Node) hcl.Diagnostics {
-	b.depth--
-	if _, ok := node.(hclsyntax.ChildScope); ok {
-		b.loops--
-	}
-	return nil
 }

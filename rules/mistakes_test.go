@@ -68,6 +68,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	want := load(t, text).Digest()
 	for name, variant := range map[string]string{
 		"BOM": "\ufeff" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "UTF-16": utf16,
+		"trailing space":  strings.ReplaceAll(text, "<<-EXPR", "<<-EXPR  "),
 		"no last newline": strings.TrimSpace(text), "a comment above": "# Mine\n" + text,
 	} {
 		if got := load(t, variant).Digest(); got != want {
@@ -85,6 +86,8 @@ func TestHostileFilesAreRefused(t *testing.T) {
 		"sums":         message(strings.Repeat("1+", 5_000) + "1"),
 		"directives":   message(`"` + strings.Repeat("%{if true}", 3_000) + `"`),
 		"loops":        message(strings.Repeat("[for x in [1,2,3,4,5,6,7,8,9] : ", 12) + "x" + strings.Repeat("]", 12)),
+		"doubling":     message(strings.Repeat("jsonencode(", 45) + `"x"` + strings.Repeat(")", 45)),
+		"arithmetic":   message(`"${"1e99999999" + 1} x"`),
 		"padding":      message(`format("%999999999d", 1)`),
 		"number":       `settings { jobs = "1e99999999" }`,
 		"expr nesting": rule("r", `when = "`+strings.Repeat("(", 50_000)+`"`),

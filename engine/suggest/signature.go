@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"runplan/builtins"
+	"runplan/builtins/testlog"
 )
 
 // A signature is what failures of one kind have in common: the words of their
@@ -25,9 +26,9 @@ const varying = "…"
 
 var (
 	// What a tool says whatever went wrong.
-	boilerplate = regexp.MustCompile(`(?i)^(-+ ?fail|fail(ed)?\b|ok\s|pass|===|exit (status|code)|make(\[\d+\])?: |# |npm (err!|error) (code|a complete|path|command|lifecycle)|` +
+	boilerplate = regexp.MustCompile(`(?i)^(-+ ?fail|fail(ed)?\b|ok\s|pass|===|exit (status|code)|make(\[\d+\])?: |# |npm (err!|error)( code| a complete| path| command| lifecycle|$)|` +
 		`error command failed|elifecycle|traceback|at |\d+ (failed|errors?|passed)|found \d+ error|test(s| suites| files| result):? |error: (could not compile|test failed))`)
-	complaint = regexp.MustCompile(`(?i)error|fatal|panic|exception|fail|cannot|can't|could not|unable|not found|no such|denied|refused|missing|invalid|undefined|stale|out of|timed out`)
+	complaint = regexp.MustCompile(`(?i)\berror|(?-i:\wError)|fatal|panic|exception|fail|cannot|can't|could not|unable|not found|no such|denied|refused|missing|invalid|undefined|stale|out of|timed out`)
 	errorCode = regexp.MustCompile(`^(error)?[\[(]?[A-Z]+\d+[\])]?:?$`)
 	varies    = regexp.MustCompile(`[\d/\\]|\w\.[A-Za-z]{1,4}\b`)
 )
@@ -35,23 +36,39 @@ var (
 // signatureOf also gives the line that it was taken from.
 func signatureOf(f builtins.Facts) (s signature, line string, ok bool) {
 	fact, text := "output", f.Output
-	if strings.TrimSpace(text) == "" {
+	if f.Agent.Error != "" {
+		fact, text = "agent.error", f.Agent.Error
+	} else if strings.TrimSpace(text) == "" {
 		fact, text = "error", f.Error
 	}
-	var usable []string
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); !boilerplate.MatchString(line) && wordsOf(line) != "" {
-			usable = append(usable, line)
+	for _, line := range byPromise(text) {
+		s = signature{f.Step, fact, wordsOf(line)}
+		// A runner's reader may have reworded the line.
+		if s.words != "" && !boilerplate.MatchString(line) && regexp.MustCompile(s.pattern()).MatchString(text) {
+			return s, line, true
 		}
 	}
-	if len(usable) == 0 {
-		return s, "", false
+	return signature{}, "", false
+}
+
+// byPromise orders a log's lines by how likely each is to say what went wrong:
+// the reasons that a known runner gives, or else complaints, and then the rest
+// from the end.
+func byPromise(text string) []string {
+	report := testlog.Read(text)
+	var reasons, complaints, others []string
+	for _, failure := range slices.Concat(report.CompileErrors, report.Failed) {
+		reasons = append(reasons, failure.Message)
 	}
-	line = usable[len(usable)-1]
-	if i := slices.IndexFunc(usable, func(line string) bool { return complaint.MatchString(wordsOf(line)) }); i >= 0 {
-		line = usable[i]
+	for line := range strings.Lines(report.Causes) {
+		if line = strings.TrimSpace(line); complaint.MatchString(wordsOf(line)) {
+			complaints = append(complaints, line)
+		} else {
+			others = append(others, line)
+		}
 	}
-	return signature{f.Step, fact, wordsOf(line)}, line, true
+	slices.Reverse(others)
+	return slices.Concat(reasons, complaints, others)
 }
 
 // wordsOf is empty for a line with too little that is constant to know it by.
