@@ -110,7 +110,7 @@ rule "health-engine-down" {
 rule "health-unsupported" {
   step    = "health"
   class   = "health-unsupported"
-  message = "${agent.name} does not answer --health (exit ${exit}), so it is judged by running it."
+  message = "${agent.name} did not answer its health probe (${timed_out ? "it hung" : "exit ${exit}"}), so it is judged by running it."
 }
 
 ladder "health-unsupported" {

@@ -167,6 +167,7 @@ func TestHealth(t *testing.T) {
 		"down":                        {wrapper("exit 3"), ExitDown},
 		"unsupported":                 {wrapper("exit 2"), 2},
 		"missing":                     {Wrapper(filepath.Join(t.TempDir(), "absent")), ExitDown},
+		"in the worktree":             {Wrapper("./tools/agent"), process.CannotStart},
 		"its own probe fails":         {Launch{Argv: process.Shell("true"), Health: process.Shell("exit 1")}, ExitDown},
 		"a CLI without a probe":       {Launch{Argv: process.Shell("exit 1"), Stream: "claude"}, 0},
 	} {

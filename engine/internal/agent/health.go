@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"runplan/builtins"
@@ -14,7 +16,7 @@ import (
 const (
 	// ExitDown is the exit code by which an agent says that its engine is down.
 	ExitDown      = 3
-	healthTimeout = time.Minute
+	healthTimeout = 15 * time.Second
 )
 
 // Health probes an agent in an empty folder, at no cost in tokens. Finished
@@ -22,7 +24,7 @@ const (
 // agent has no such probe.
 func Health(ctx context.Context, l Launch, env []string) (Ending, error) {
 	ending := Ending{Agent: builtins.AgentFacts{Name: l.Name, Stream: l.Stream}}
-	if !Installed(l) {
+	if !Installed(l) && !foundLater(l) {
 		ending.Exit, ending.Agent.ErrorKinds = ExitDown, []string{"not_installed"}
 		ending.Output = l.Argv[0] + " is not installed, or not executable."
 		return ending, nil
@@ -44,8 +46,14 @@ func Health(ctx context.Context, l Launch, env []string) (Ending, error) {
 
 	env = slices.Concat(pairs(l.DefaultEnv, dir), env, pairs(l.Env, dir))
 	ending.Result, err = process.Run(ctx, process.Command{Argv: argv, Dir: dir, Env: env, Timeout: healthTimeout})
-	if ending.Finished = ending.Exit == 0; !ending.Finished && l.Health != nil {
+	if ending.Finished = ending.Exit == 0; !ending.Finished && l.Health != nil && !ending.TimedOut {
 		ending.Exit = ExitDown
 	}
 	return ending, err
+}
+
+// foundLater reports that the program is looked for in the worktree, or on a
+// PATH of the launch's own.
+func foundLater(l Launch) bool {
+	return l.Env["PATH"] != "" || strings.Contains(l.Argv[0], "/") && !filepath.IsAbs(l.Argv[0])
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -42,16 +43,20 @@ func TestRealFaults(t *testing.T) {
 	}
 	each(t, clis, func(t *testing.T, cli string) {
 		each(t, slices.Sorted(maps.Keys(classes)), func(t *testing.T, fault string) {
-			w := newWorld(t, steps(standin.Reply{Fault: fault, Reset: 3 * time.Hour}))
+			var asked atomic.Bool
+			w := newWorld(t, func(standin.Request) standin.Reply {
+				asked.Store(true)
+				return standin.Reply{Fault: fault, Reset: 3 * time.Hour}
+			})
 			j := w.job(cli, builtins.RoleImplementer)
 			if fault == refused {
 				w.server.Close()
 			}
 			if fault == standin.Stall {
-				j.IdleTimeout = 30 * time.Second
+				j.IdleTimeout = 90 * time.Second // longer than a start on a busy machine
 			}
 			ending := run(t, j)
-			if got := classify(ending); got.Class != classes[fault] || ending.TimedOut {
+			if got := classify(ending); got.Class != classes[fault] || ending.TimedOut || asked.Load() == (fault == refused) {
 				t.Errorf("got %+v\nfrom %+v\n%s", got, ending, w.read(LogFile))
 			}
 			// opencode keeps a limit's reset to itself while it waits for it.

@@ -227,10 +227,11 @@ func TestRealSandbox(t *testing.T) {
 	w.link(bubblewrap())
 	w.goProject()
 	const plan = "### Task 1: One\nDo.\n"
+	w.write("home/.claude/state", "")
 	w.write("wander.hcl", fmt.Sprintf(`
 settings { writable = ["~/allowed/"] }
 agent "wanderer" {
-  command = ["sh", "-c", "for dir in %s ~ ~/allowed .; do echo x >$dir/wandered; done 2>&-; true"]
+  command = ["sh", "-c", "for dir in %s ~ ~/allowed ~/.claude .; do echo x >$dir/wandered; done 2>&-; true"]
   health  = ["sh", "-c", "true"]
 }`, w.path("repo")))
 	w.write("strict.hcl", `settings { sandbox = "strict" }`)
@@ -238,7 +239,7 @@ agent "wanderer" {
 	reachModel := fmt.Sprintf("bash -c ': </dev/tcp/%s'", strings.Replace(w.server.Listener.Addr().String(), ":", "/", 1))
 
 	w.expect(w.runplan(binary, plan, append(flags, "--gate", reachModel)...), "landed [1], skipped []")
-	for dir, want := range map[string]string{"repo": "", "home": "", "home/allowed": "x\n"} {
+	for dir, want := range map[string]string{"repo": "", "home": "", "home/allowed": "x\n", "home/.claude": "x\n"} {
 		if got := w.read(dir + "/wandered"); got != want {
 			t.Errorf("in %s the agent wrote %q, want %q", dir, got, want)
 		}

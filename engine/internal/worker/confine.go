@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"runplan/builtins"
+	"runplan/engine/internal/agent"
 	"runplan/engine/internal/process"
 	"runplan/engine/internal/sandbox"
 	"runplan/engine/internal/step"
@@ -32,9 +33,18 @@ func (w *Worker) Confine(ctx context.Context) builtins.SandboxFacts {
 }
 
 // agentSandbox keeps the network, which an agent needs to reach its model.
-func (w *Worker) agentSandbox() sandbox.Sandbox {
+// A wrapper may wrap any of the CLIs, so it gets such state as they already have.
+func (w *Worker) agentSandbox(launch agent.Launch) sandbox.Sandbox {
 	box := w.sandbox
 	box.Offline = false
+	if launch.Stream == "" && launch.State == nil {
+		box.Writable = slices.Clone(box.Writable)
+		for _, block := range w.Policy.Agents {
+			for _, path := range block.State {
+				box.Writable = append(box.Writable, strings.TrimSuffix(path, "/"))
+			}
+		}
+	}
 	return box
 }
 
