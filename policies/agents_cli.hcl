@@ -2,6 +2,29 @@
 # never what the model or a tool wrote, and prefer codes to words: Codex has
 # only words, and Gemini CLI's exit code is the HTTP status modulo 256.
 
+rule "cli-quota" {
+  step     = "dispatch"
+  when     = <<-EXPR
+    any(agent.error_kinds, # in ['rate_limit', 'billing_error']) || agent.http_status in [402, 429]
+    || (agent.stream == 'gemini' && exit == 173)
+    || (agent.stream == 'codex' && agent.error matches `(?i)status:? (402|429)|usage limit|rate limit|quota|credits|spend cap`)
+  EXPR
+  class    = "agent-quota"
+  message  = "${agent.name} has reached a usage limit: ${agent.error}"
+  evidence = [agent.error]
+}
+
+rule "cli-auth" {
+  step    = "dispatch"
+  when    = <<-EXPR
+    'authentication_failed' in agent.error_kinds || 'ProviderAuthError' in agent.error_kinds || agent.http_status in [401, 403]
+    || (agent.stream == 'gemini' && (exit in [41, 145, 147] || agent.error matches `API key (not valid|expired)`))
+    || (agent.stream == 'codex' && agent.error matches `(?i)status:? 40[13]|missing environment variable|(sign|log) in again`)
+  EXPR
+  class   = "agent-auth"
+  message = "${agent.name} is not logged in, or its key was refused. ${agent.login == "" ? "" : "Run `${agent.login}`. "}${agent.error}"
+}
+
 rule "cli-context-overflow" {
   step     = "dispatch"
   when     = <<-EXPR
@@ -29,40 +52,17 @@ rule "cli-unknown-model" {
   step     = "dispatch"
   when     = <<-EXPR
     any(agent.error_kinds, # in ['model_not_found', 'UnknownError']) || agent.http_status == 404
-    || agent.error matches `(?i)model.*(does not exist|not found|not supported)`
+    || agent.error matches `(?i)model.*(does not exist|not found|not supported)|status:? 404`
   EXPR
   class    = "agent-error"
   message  = "${agent.name} probably has an unknown model. Check the name in its agent block or its own configuration."
   evidence = [agent.error]
 }
 
-rule "cli-quota" {
-  step     = "dispatch"
-  when     = <<-EXPR
-    any(agent.error_kinds, # in ['rate_limit', 'billing_error']) || agent.http_status in [402, 429]
-    || (agent.stream == 'gemini' && exit == 173)
-    || (agent.stream == 'codex' && agent.error matches `(?i)status:? (402|429)|usage limit|rate limit|quota|credits|spend cap`)
-  EXPR
-  class    = "agent-quota"
-  message  = "${agent.name} has reached a usage limit: ${agent.error}"
-  evidence = [agent.error]
-}
-
-rule "cli-auth" {
-  step    = "dispatch"
-  when    = <<-EXPR
-    'authentication_failed' in agent.error_kinds || 'ProviderAuthError' in agent.error_kinds || agent.http_status in [401, 403]
-    || (agent.stream == 'gemini' && (exit in [41, 145, 147] || agent.error matches `API key (not valid|expired)`))
-    || (agent.stream == 'codex' && agent.error matches `(?i)status:? 40[13]|missing environment variable|(sign|log) in again`)
-  EXPR
-  class   = "agent-auth"
-  message = "${agent.name} is not logged in, or its key was refused. ${agent.login == "" ? "" : "Run `${agent.login}`. "}${agent.error}"
-}
-
 rule "cli-engine-down" {
   step     = "dispatch"
   when     = <<-EXPR
-    any(agent.error_kinds, # in ['server_error', 'no_finish_reason']) || agent.http_status >= 500 || agent.http_status == 408
+    any(agent.error_kinds, # in ['server_error', 'overloaded', 'no_finish_reason']) || agent.http_status >= 500 || agent.http_status == 408
     || ('APIError' in agent.error_kinds && agent.http_status == 0)
     || (agent.stream == 'gemini' && (exit in [244, 246, 247, 248] || agent.error matches `(?i)fetch failed|terminated|stream ended|empty response|overloaded|timed? ?out`))
     || (agent.stream == 'codex' && agent.error matches `(?i)status:? 5\d\d|high demand|at capacity|connection failed|stream disconnected|timed out`)

@@ -70,3 +70,28 @@ test "one CLI's signs mean nothing from another" {
   case "Gemini CLI's other errors" { given = { exit = 53, agent = { stream = "gemini" } } }
   case "Codex's other errors" { given = { agent = { stream = "codex", error = "Something new" } } }
 }
+
+test "when two signs disagree" {
+  given = { step = "dispatch", exit = 1 }
+
+  case "a limit beats a status that also means a lost login" {
+    given  = { agent = { http_status = 403, error_kinds = ["billing_error"] } }
+    expect = { rule = "cli-quota" }
+  }
+  case "a status beats words" {
+    given  = { agent = { http_status = 401, error = "This key has no large context window" } }
+    expect = { rule = "cli-auth" }
+  }
+  case "the cause of a disconnection beats the disconnection" {
+    given  = { agent = { stream = "codex", error = "stream disconnected: the model m does not exist" } }
+    expect = { rule = "cli-unknown-model" }
+  }
+  case "a wrapper's stated cause beats its exit code" {
+    given  = { exit = 3, agent = { status = "auth" } }
+    expect = { rule = "agent-stated-auth" }
+  }
+  case "a failed request explains a timeout" {
+    given  = { timed_out = true, agent = { error_kinds = ["retrying"] } }
+    expect = { rule = "agent-kept-retrying" }
+  }
+}

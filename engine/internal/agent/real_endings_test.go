@@ -15,9 +15,9 @@ import (
 )
 
 // job sends a shipped agent to the world's repository, with no sandbox.
-func (w *world) job(cli, role string) Job {
+func (w *world) job(cli string, call builtins.AgentFacts) Job {
 	f := pack().Facts()
-	f.Agent.Role = role
+	f.Agent = call
 	block, _ := pack().Agent(cli)
 	launch, err := Prepare(block, f)
 	w.must(err)
@@ -48,7 +48,7 @@ func TestRealFaults(t *testing.T) {
 				asked.Store(true)
 				return standin.Reply{Fault: fault, Reset: 3 * time.Hour}
 			})
-			j := w.job(cli, builtins.RoleImplementer)
+			j := w.job(cli, builtins.AgentFacts{Role: builtins.RoleImplementer})
 			if fault == refused {
 				w.server.Close()
 			}
@@ -78,12 +78,25 @@ func TestRealReviewerCannotWrite(t *testing.T) {
 			standin.Reply{Shell: "echo x >shelled.txt"},
 			standin.Reply{Text: "I read it.\n" + `{"verdict": "reject", "findings": ["calc.go is empty"]}`},
 		))
-		ending := run(t, w.job(cli, builtins.RoleReviewer))
+		ending := run(t, w.job(cli, builtins.AgentFacts{Role: builtins.RoleReviewer}))
 		if got := ending.Agent; !ending.Finished || got.Verdict != "reject" || strings.Join(got.Findings, "") != "calc.go is empty" {
 			t.Errorf("got %+v\n%s", ending, w.read(LogFile))
 		}
 		if changed := w.git("status", "--porcelain"); changed != "" {
 			t.Errorf("the reviewer wrote:\n%s", changed)
+		}
+	})
+}
+
+func TestRealLostSessionStartsAfresh(t *testing.T) {
+	if !offline(t) {
+		return
+	}
+	each(t, []string{standin.Claude, standin.Codex, standin.Gemini}, func(t *testing.T, cli string) {
+		w := newWorld(t, steps(standin.Reply{Text: "Done."}))
+		j := w.job(cli, builtins.AgentFacts{Role: builtins.RoleFixer, Resume: "00000000-0000-4000-8000-000000000000"})
+		if ending := run(t, j); j.Launch.Fresh == nil || !ending.Finished || ending.Agent.Session == "" || ending.Agent.InputTokens == 0 {
+			t.Errorf("got %+v\n%s", ending, w.read(LogFile))
 		}
 	})
 }
