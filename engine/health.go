@@ -87,7 +87,7 @@ func (r *runner) probeHealth(ctx context.Context, launch agent.Launch) checkup {
 			Step: f.Step, FailClass: verdict.Class, Rule: verdict.Rule, Origin: verdict.Origin,
 			Message: verdict.Message, Evidence: verdict.Evidence, Error: cmp.Or(choice.Error, verdict.Error),
 			Cursor: cursors[verdict.Class], Action: choice.Rung.Name, Rung: choice.Index, RungOrigin: choice.Origin,
-			Passed: choice.Passed, Facts: builtins.EncodeFacts(f),
+			Took: choice.Rung.String(), Passed: choice.Passed, Facts: builtins.EncodeFacts(f),
 		})
 		cursors[verdict.Class] = choice.Cursor
 
