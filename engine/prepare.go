@@ -21,19 +21,24 @@ import (
 // prepare reads the plan and the policy, once: nothing that an agent writes
 // later can change what judges it. It creates nothing.
 func prepare(ctx context.Context, o Options) (*runner, error) {
-	if o.Progress == nil {
-		o.Progress = func(string) {}
-	}
-	r := &runner{options: o}
-	var err error
-	if r.plan, err = plan.Read(o.Plan, o.PlanOptions); err != nil {
+	p, err := plan.Read(o.Plan, o.PlanOptions)
+	if err != nil {
 		return nil, fault.Invalid(builtins.ClassPlanInvalid, err)
 	}
 	if o.Only != "" {
-		if r.plan, err = r.plan.Only(o.Only); err != nil {
+		if p, err = p.Only(o.Only); err != nil {
 			return nil, fault.Invalid(builtins.ClassUsage, fmt.Errorf("--only: %w", err))
 		}
 	}
+	return prepareFor(ctx, o, p)
+}
+
+func prepareFor(ctx context.Context, o Options, p *plan.Plan) (r *runner, err error) {
+	if o.Progress == nil {
+		o.Progress = func(string) {}
+	}
+	r = &runner{options: o}
+	r.plan = p
 	if r.repo, err = openRepo(ctx, o.Dir); err != nil {
 		return nil, err
 	}

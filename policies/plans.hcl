@@ -60,3 +60,45 @@ check "acceptance-fails-first" {
 ladder "acceptance-proves-nothing" {
   rung "quarantine" { free = true }
 }
+
+# For `runplan plan --new`: task.title is the goal.
+prompt "planner" {
+  text = <<EOT
+Write an implementation plan for the repository in the current folder. Coding agents will carry it out unattended, a task each. Read the code first, change none of it, and do not ask questions.
+
+# The goal
+
+${task.title}
+
+# The plan
+
+Write it to the file ${task.files[0]}, in Markdown. Open with the goal and the decisions that every task must know. Then give each task this form:
+
+### Task 1: What it does
+**Blocked by:** —
+**Files:**
+- Create: `path/from/the/root`
+
+What to do, in enough detail for someone who sees only the opening and this task.
+
+**Acceptance:**
+- Run: `a command that fails before the task and passes after it`
+
+- [ ] Done
+
+"Blocked by" lists the numbers of the tasks whose work it needs, or — for none. Tasks that need nothing of each other run at once, so give them different files. Keep each task small, with its own tests, and include none that needs a person.
+%{if length(run.gates) > 0~}
+After every task these must pass: ${join("; ", run.gates)}
+%{endif~}
+%{if failure.class != ""~}
+
+# Your draft was not accepted
+
+Mend these problems in ${task.files[0]}:
+
+%{for line in failure.evidence~}
+    ${line}
+%{endfor~}
+%{endif~}
+EOT
+}
