@@ -18,6 +18,7 @@ type history struct {
 	gated   []record.Gated  // trees that the branch has pointed at
 	settled map[string]bool // commits of attempts that were judged or rescued
 	costUSD float64
+	spent   map[string]spending // by task
 }
 
 // past is what the journal says of one task.
@@ -32,7 +33,7 @@ type past struct {
 }
 
 func readHistory(records []journal.Record) *history {
-	h := &history{tasks: map[string]*past{}, settled: map[string]bool{}}
+	h := &history{tasks: map[string]*past{}, settled: map[string]bool{}, spent: map[string]spending{}}
 	for _, r := range records {
 		h.addOfRun(r)
 		if r.Task != "" {
@@ -54,6 +55,7 @@ func (h *history) addOfRun(r journal.Record) {
 	case record.AgentEnded:
 		ended := record.Detail[record.Dispatched](r)
 		h.costUSD += ended.CostUSD
+		h.spent[r.Task] = h.spent[r.Task].plus(ended)
 		h.settled[ended.Commit] = true
 	case record.ReconcileRescued:
 		h.settled[record.Detail[record.Note](r).Commit] = true

@@ -61,6 +61,7 @@ func (m *machine) reconcile(h *history, found reality) []salvage {
 	}
 	for _, t := range m.tasks {
 		t.Serial = max(t.Serial, found.serials[t.ID])
+		t.CostUSD, t.AgentTime = h.spent[t.ID].usd, h.spent[t.ID].time
 	}
 	m.planChores()
 	return dropped

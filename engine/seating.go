@@ -7,9 +7,7 @@ import (
 	"time"
 
 	"runplan/builtins"
-	"runplan/engine/internal/journal"
 	"runplan/engine/internal/record"
-	"runplan/engine/internal/step"
 )
 
 // lapse is the last time that a task gave an agent up.
@@ -99,18 +97,6 @@ func (t *task) withDenials(message string) string {
 	}
 	return fmt.Sprintf("%s %s was denied %s; settings.allowed_commands says what it may run without bubblewrap.",
 		message, t.Editor.Name, strings.Join(t.Editor.Denied, ", "))
-}
-
-// book counts what a cancelled dispatch had spent towards the budgets.
-func (m *machine) book(spec step.Spec, spent float64) []journal.Record {
-	t := m.byID[spec.Facts.Task.ID]
-	t.CostUSD += spent
-	m.costUSD += spent
-	sent := spec.Facts.Agent
-	m.record(t, record.AgentEnded, "", record.Dispatched{
-		Step: spec.Name, Agent: sent.Name, Role: sent.Role, Tier: sent.Tier, Attempt: spec.Dispatch.Attempt, Failed: true, CostUSD: spent,
-	})
-	return m.flush().Records
 }
 
 // countdowns says how long each held agent has left: every five minutes, and

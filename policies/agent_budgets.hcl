@@ -3,7 +3,7 @@
 
 class "budget-exhausted" {
   summary = "A cap on spending has been reached."
-  next    = "Raise the cap that the message names, and run the same command again. What was spent still counts towards --budget-usd."
+  next    = "Raise the cap that the message names, and run the same command again. What was spent still counts."
 }
 
 check "run-within-budget" {
