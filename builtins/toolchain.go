@@ -51,6 +51,7 @@ type Toolchain struct {
 	Repair string `hcl:"repair" doc:"Online: brings the lockfile in line with the manifests."`
 	Warm   string `hcl:"warm" doc:"Online: fills the store from the lockfile."`
 	Add    string `hcl:"add" doc:"Online: adds the packages in \"$@\". It runs in the workspace member's folder."`
+	Names  string `hcl:"names" doc:"A pattern for what add takes. It decides between several toolchains in one folder."`
 
 	Env     map[string]string `hcl:"env" doc:"Variables for all that runs in a worktree where it installs. $DIR is its folder."`
 	Offline map[string]string `hcl:"offline" doc:"Variables that keep it off the network."`
@@ -83,7 +84,8 @@ type ToolchainFacts struct {
 	Dir     string `expr:"dir" doc:"The folder in which it was detected."`
 	Drifted bool   `expr:"drifted" doc:"Its probe says that the lockfile does not match the manifests."`
 
-	Conflicted      []string `expr:"conflicted" doc:"At merge: those of conflict.files that are lockfiles."`
+	Adding          []string `expr:"adding" doc:"The packages of the plan's deps block, while they are being added."`
+	Conflicted      []string `expr:"conflicted" doc:"At merge: conflict.files, if they are all lockfiles."`
 	MissingPrograms []string `expr:"missing_programs" doc:"At preflight: the managers that the base needs and PATH lacks."`
 	MissingTokens   []string `expr:"missing_tokens" doc:"At preflight: the variables that the repository's registry config needs and the environment lacks, each with its file."`
 }
@@ -94,6 +96,9 @@ func (t Toolchain) Validate() dsl.Diagnostics {
 		"signs": t.Signs, "workspace": t.Workspace, "packages": t.Packages,
 		"tokens": t.Tokens, "needs": t.Needs, "volatile": t.Volatile,
 	})
+	if _, err := regexp.Compile(t.Names); err != nil {
+		problems = append(problems, t.Diagnose("names", "this pattern is invalid", err.Error()))
+	}
 	if len(t.Detect) == 0 && t.Like == "" && !t.Template {
 		problems = append(problems, t.Diagnose("", "this toolchain can never be detected", `Add detect = ["…"], with the name of its manifest.`))
 	}

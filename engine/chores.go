@@ -33,6 +33,7 @@ func (m *machine) planChores() {
 		return
 	}
 	m.opening = append(m.opening, newChore("_base", "the base", chore{subject: "runner repair: lockfile sync", baseline: true}))
+	m.opening = append(m.opening, m.depsChores()...)
 }
 
 // advanceOpening runs the opening chores one by one, and reports whether tasks

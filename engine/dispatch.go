@@ -80,7 +80,7 @@ func (m *machine) dispatch(t *task) {
 	sender := t.failure(c.SentBy)
 	m.run(t, agentJobs, step.Spec{Name: c.Step, Facts: facts, Dispatch: &step.Dispatch{
 		Base: t.Base, From: t.Work, Launch: launch, Prompt: prompt, Attempt: t.Attempts + 1,
-		Bare: t.Conflict != nil || sender != nil && sender.Step == builtins.StepProvision,
+		Bare: t.Conflict != nil || sender != nil && (sender.Step == builtins.StepProvision || sender.facts.Toolchain.Drifted),
 	}}, func(o step.Outcome) {
 		if o.Facts.Step == builtins.StepDispatch {
 			m.agentEnded(t, o)

@@ -136,7 +136,7 @@ func (m *machine) repair(t *task) {
 	}
 	f := t.failure(t.Repair)
 	from := t.startingPoint()
-	spec := step.Spec{Name: t.nextStepName("repair"), Facts: m.rungFacts(t, f), Repair: &step.Repair{From: from.Work, Use: f.Use}}
+	spec := step.Spec{Name: t.nextStepName("repair"), Facts: m.rungFacts(t, f), Repair: &step.Repair{Base: from.Base, From: from.Work, Use: f.Use}}
 	m.run(t, gateJobs, spec, func(o step.Outcome) {
 		switch {
 		case o.Failed && o.Facts.Step == builtins.StepInternal:

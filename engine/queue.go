@@ -86,6 +86,7 @@ func (m *machine) build(e *entry, onto string) {
 			m.abort(t, err.Error())
 			return
 		}
+		spec.Gate.Base = onto
 		m.runEntry(e, gateJobs, spec, func(o step.Outcome) { e.gated = &o })
 	}
 }
@@ -191,6 +192,7 @@ func (m *machine) landed(t *task, commit string, gated record.Gated) {
 	gated.Commit = commit
 	unverified := len(gated.Gates) == 0 || len(t.Change.Files) == 0 && len(t.Accept) == 0
 	m.record(t, record.TaskLanded, record.StateCommitted, record.Landed{Gated: gated, Summary: t.Summary, Unverified: unverified})
+	m.notePackages(t)
 	m.end(t, landed)
 	t.progress = progress{Summary: t.Summary}
 }

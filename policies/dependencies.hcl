@@ -52,10 +52,18 @@ check "managers-installed" {
 
 check "allowed-packages" {
   step     = "change"
+  when     = "task.id != ''"
   require  = "all(change.added_packages, glob(#, settings.allowed_packages))"
   class    = "package-not-allowed"
   message  = "The task adds ${join(", ", change.added_packages)}, but settings.allowed_packages is [${join(", ", settings.allowed_packages)}]."
   evidence = change.added_packages
+}
+
+rule "deps-block-failed" {
+  step    = "provision"
+  when    = "len(toolchain.adding) > 0"
+  class   = "dep-provision-failed"
+  message = "The plan's deps block could not be installed: ${join(", ", toolchain.adding)}."
 }
 
 rule "setup-failed" {
@@ -89,6 +97,7 @@ rule "agent-needs-deps" {
 # A task provisions before its agent and again before its gates, so the repairs
 # come twice. One that has just failed leaves a note, and is not tried again.
 ladder "dep-provision-failed" {
+  rung "quarantine" { when = "len(toolchain.adding) > 0" } # that was online already
   rung "repair" {
     use  = "warm-store"
     when = "!run.offline && toolchain.name != '' && !toolchain.drifted"

@@ -31,6 +31,11 @@ test "a cold store is warmed and a drifted lockfile is regenerated" {
   }
 }
 
+test "a deps block that fails is not tried again" {
+  given  = { step = "provision", exit = 1, toolchain = { name = "npm", adding = ["zod@^3"] } }
+  expect = { rule = "deps-block-failed", class = "dep-provision-failed", message = "zod@^3", rungs = ["quarantine"] }
+}
+
 test "no package manager can mend the set-up command" {
   given  = { step = "provision", exit = 2 }
   expect = { rule = "setup-failed", class = "dep-provision-failed", message = "settings.setup failed with exit 2" }
@@ -90,9 +95,13 @@ test "an agent gets its packages three times, for free" {
 }
 
 test "a task may add only the allowed packages" {
-  given = { step = "change", change = { by = "implementer", files = ["package.json"], edited = ["package.json"], added_packages = ["@acme/ui", "left-pad"] } }
+  given = { step = "change", task = { id = "t1" }, change = { by = "implementer", files = ["package.json"], edited = ["package.json"], added_packages = ["@acme/ui", "left-pad"] } }
 
   case "by default, all" {
+    expect = { checks = [] }
+  }
+  case "the runner's own commits are free" {
+    given  = { settings = { allowed_packages = ["@acme/*"] }, task = { id = "" } }
     expect = { checks = [] }
   }
   case "with a list" {
@@ -118,5 +127,21 @@ test "pre-flight names every token and manager that is missing" {
   case "offline, a token is not needed" {
     given  = { run = { offline = true }, toolchain = { missing_tokens = ["TOKEN (in .npmrc)"], missing_programs = ["pnpm (for package.json)"] } }
     expect = { checks = ["managers-installed"], class = "toolchain-missing" }
+  }
+}
+
+test "a conflict in lockfiles alone is settled by regenerating them" {
+  given = { step = "merge", exit = 1, conflict = { files = ["go.sum"] }, toolchain = { conflicted = ["go.sum"] } }
+
+  case "as often as it comes back" {
+    expect = { class = "merge-conflict", rungs = [{ action = "repair", use = "sync-lockfile" }, "repair", "repair", "merge", "repair", "quarantine"] }
+  }
+  case "unless that fails" {
+    given  = { failure = { notes = ["The repair failed."] } }
+    expect = { rungs = ["repair", "merge", "quarantine"] }
+  }
+  case "or the run is offline" {
+    given  = { run = { offline = true } }
+    expect = { rungs = ["merge", "quarantine"] }
   }
 }

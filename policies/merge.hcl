@@ -33,8 +33,25 @@ check "merger-keeps-to-the-conflict" {
 
 # While a merger works, another task can land on the same lines. That is a new
 # conflict, and gets a merger of its own; a merger that failed gets no second go.
+# A conflict in lockfiles alone needs no merger: they are regenerated.
 ladder "merge-conflict" {
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline && len(toolchain.conflicted) > 0"
+  }
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline && len(toolchain.conflicted) > 0 && len(failure.notes) == 0"
+  }
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline && len(toolchain.conflicted) > 0 && len(failure.notes) == 0"
+  }
   rung "merge" {}
+  rung "repair" {
+    use  = "sync-lockfile"
+    when = "!run.offline && len(toolchain.conflicted) > 0 && len(failure.notes) == 0"
+  }
   rung "merge" { when = "step == 'merge' && conflict.solved >= 1" }
   rung "merge" { when = "step == 'merge' && conflict.solved >= 2" }
   rung "quarantine" {}

@@ -142,6 +142,9 @@ It lands only if these commands pass on a clean checkout of it. Run them before 
 %{endif~}
 - Work only in the current folder. Its content when you finish is your work, and ignored files are not part of it.
 - There is no need to commit, whatever the plan says. Do not push, switch branch or edit the plan.
+%{if !settings.online~}
+- Dependencies are installed, and package managers are offline. Do not edit installed packages or lockfiles. %{if run.offline}No package can be added.%{else}If you need a package, add it to the manifest and finish with the status "needs-deps": it is installed, and you are called again to go on.%{endif}
+%{endif~}
 - Do not weaken, skip or delete tests, or change the gates, the CI or .runplan/, unless the task says so.
 - ${agent.stream == "" ? "You may write a JSON object to the file $RUNPLAN_RESULT" : "End your last message with a JSON object, on a line of its own"}, such as {"status": "completed", "summary": "what you did, for the tasks that build on it"}.
   The status is "already-done" if nothing needs changing (name the files that show it), or "blocked" if only a person can help (say how).

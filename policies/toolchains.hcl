@@ -9,6 +9,7 @@ toolchain "go" {
   inputs    = ["go.work", "vendor/modules.txt"]
   packages  = { "go.mod" = "^(?:require)?[ \\t]+\"?([^\\s\"]+)\"? v\\S+[ \\t]*(?://[ \\t]*(?:[^i \\t].*)?)?$" }
   needs     = { "go.mod" = "^\\s*require\\b" }
+  names     = "^[\\w-]+\\.[\\w.-]+/"
   offline   = { GOPROXY = "off" }
 
   # A cache that lacks only what other systems need is good enough.
@@ -64,6 +65,7 @@ toolchain "cargo" {
   detect    = ["Cargo.toml"]
   lockfiles = ["Cargo.lock"]
   inputs    = [".cargo/config.toml"]
+  names     = "^[\\w-]+(?:@|$)"
   caches    = ["target"]
   offline   = { CARGO_NET_OFFLINE = "true" }
 

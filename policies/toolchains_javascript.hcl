@@ -4,6 +4,7 @@ toolchain "javascript" {
   detect    = ["package.json"]
   inputs    = [".npmrc", "patches/**"]
   installed = ["node_modules"]
+  names     = "^(?:@[\\w.-]+/)?[\\w.-]+(?:@|$)"
   workspace = { "package.json#workspaces" = "", "package.json#workspaces.packages" = "" }
   packages  = { "package.json#{d,devD,optionalD,peerD}ependencies" = ".+" }
   needs     = { "package.json#{d,devD,optionalD,peerD}ependencies" = "", "package.json#workspaces" = "" }

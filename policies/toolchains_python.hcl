@@ -4,6 +4,7 @@ toolchain "venv" {
   template  = true
   program   = "uv"
   installed = [".venv"]
+  names     = "^[\\w.-]+(?:[\\[<>=!~; ]|$)"
   offline   = { UV_OFFLINE = "1", PIP_NO_INDEX = "1" }
 
   env = {

@@ -13,7 +13,6 @@ import (
 	"runplan/builtins"
 	"runplan/engine/fault"
 	"runplan/engine/internal/git"
-	"runplan/engine/internal/layout"
 	"runplan/engine/internal/process"
 	"runplan/engine/internal/toolchain"
 	"runplan/rules"
@@ -87,7 +86,7 @@ func (p *Project) Provision(ctx context.Context) error {
 }
 
 // explain tells a drifted lockfile from a cold store.
-func (p *Project) explain(ctx context.Context, f toolchain.Found, install process.Result) error {
+func (p *Project) explain(ctx context.Context, f toolchain.Found, install toolchain.Result) error {
 	probe, err := p.runner.Probe(ctx, f)
 	switch {
 	case err != nil:
@@ -108,15 +107,10 @@ func (p *Project) Warm(ctx context.Context) error {
 	return p.online(ctx, toolchain.Runner.Warm)
 }
 
-func (p *Project) online(ctx context.Context, step func(toolchain.Runner, context.Context, toolchain.Found) (process.Result, error)) error {
+func (p *Project) online(ctx context.Context, step func(toolchain.Runner, context.Context, toolchain.Found) (toolchain.Result, error)) error {
 	if os.Getenv(toolchain.AllowOnline) != "1" {
 		return fault.Invalid(builtins.ClassUsage, errors.New("this goes online, so it needs "+toolchain.AllowOnline+"=1 in its environment"))
 	}
-	home, err := layout.Home()
-	if err != nil {
-		return err
-	}
-	p.runner.Home = home
 	for i, f := range p.found {
 		if !f.Repairable() {
 			continue
@@ -138,7 +132,7 @@ func (p *Project) online(ctx context.Context, step func(toolchain.Runner, contex
 }
 
 // failure takes its class from the policy, as a run's would.
-func (p *Project) failure(f toolchain.Found, result process.Result, advice string) error {
+func (p *Project) failure(f toolchain.Found, result toolchain.Result, advice string) error {
 	facts := p.policy.Facts()
 	facts.Step, facts.Exit, facts.Output = builtins.StepProvision, result.Exit, result.Output
 	facts.Toolchain = builtins.ToolchainFacts{Name: f.Name, Dir: f.Dir}

@@ -56,7 +56,7 @@ func sameTime(a, b string) bool {
 
 // knownCommits lists, for a revision walk to leave out, what the user's repository already has.
 func (w Worktree) knownCommits(ctx context.Context, start string) (string, error) {
-	seed, err := w.Repo.seed.get(ctx, w.Repo.readSeed)
+	seed, err := w.Repo.seed.Get(ctx, w.Repo.readSeed)
 	var known strings.Builder
 	for _, id := range seed.refs {
 		known.WriteString("^" + id + "\n")

@@ -33,7 +33,7 @@ func (r *Repo) findIdentity(ctx context.Context) (identity, error) {
 // Commit writes a commit of tree, which may also be given as a commit. With
 // the parent "" it is a root commit. No ref moves.
 func (r *Repo) Commit(ctx context.Context, tree, parent, message string) (string, error) {
-	who, err := r.identity.get(ctx, r.findIdentity)
+	who, err := r.identity.Get(ctx, r.findIdentity)
 	if err != nil {
 		return "", err
 	}

@@ -43,7 +43,7 @@ const privateConfig = `[core]
 `
 
 func (r *Repo) readSeed(ctx context.Context) (seed, error) {
-	who, err := r.identity.get(ctx, r.findIdentity)
+	who, err := r.identity.Get(ctx, r.findIdentity)
 	if err != nil {
 		return seed{}, err
 	}
@@ -104,7 +104,7 @@ func (w Worktree) privateDir() string { return filepath.Join(w.Dir, ".git") }
 // of their refs, so git works there as in their checkout, and nothing done
 // there reaches them. It starts no process.
 func (w Worktree) MakePrivateRepo(ctx context.Context, commit string) error {
-	seed, err := w.Repo.seed.get(ctx, w.Repo.readSeed)
+	seed, err := w.Repo.seed.Get(ctx, w.Repo.readSeed)
 	if err != nil {
 		return err
 	}
@@ -143,7 +143,7 @@ func (w Worktree) SetHead(commit string) error {
 
 // HooksPath returns the user's core.hooksPath, or "".
 func (r *Repo) HooksPath(ctx context.Context) (string, error) {
-	seed, err := r.seed.get(ctx, r.readSeed)
+	seed, err := r.seed.Get(ctx, r.readSeed)
 	return seed.hooksPath, err
 }
 

@@ -12,7 +12,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
+
+	"runplan/engine/internal/lazy"
 )
 
 // MinVersion is the oldest git that works: the first that can merge without a checkout.
@@ -40,8 +41,8 @@ type Repo struct {
 	reader, writer, refUpdater *server
 
 	trees    treeCache
-	identity lazy[identity]
-	seed     lazy[seed]
+	identity lazy.Value[identity]
+	seed     lazy.Value[seed]
 }
 
 var versionNumber = regexp.MustCompile(`\d+(\.\d+)+`)
@@ -98,25 +99,6 @@ func (r *Repo) Close() {
 	r.reader.close()
 	r.writer.close()
 	r.refUpdater.close()
-}
-
-// lazy holds a value that is computed once. A failure is not remembered.
-type lazy[T any] struct {
-	mu    sync.Mutex
-	value *T
-}
-
-func (l *lazy[T]) get(ctx context.Context, compute func(context.Context) (T, error)) (T, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.value != nil {
-		return *l.value, nil
-	}
-	value, err := compute(ctx)
-	if err == nil {
-		l.value = &value
-	}
-	return value, err
 }
 
 func lines(out string) []string   { return splitTerminated(out, "\n") }

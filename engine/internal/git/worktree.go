@@ -63,7 +63,7 @@ func (w Worktree) ResetIndex(ctx context.Context, tree string) error {
 // Ignore adds gitignore patterns to the user's own, for this worktree's
 // snapshots and for its private repository, if it has one.
 func (w Worktree) Ignore(ctx context.Context, patterns []string) error {
-	seed, err := w.Repo.seed.get(ctx, w.Repo.readSeed)
+	seed, err := w.Repo.seed.Get(ctx, w.Repo.readSeed)
 	if err != nil {
 		return err
 	}
@@ -104,14 +104,9 @@ func (w Worktree) WriteTree(ctx context.Context) (string, error) {
 	return strings.TrimSpace(out), err
 }
 
-// NestedRepos returns the untracked folders that are repositories of their own.
-func (w Worktree) NestedRepos(ctx context.Context) ([]string, error) {
+// Untracked returns the files that are neither in the index nor ignored. A
+// repository inside the worktree is one path, with a slash at its end.
+func (w Worktree) Untracked(ctx context.Context) ([]string, error) {
 	out, err := w.git(ctx, "", "ls-files", "-z", "--others", "--exclude-standard")
-	var nested []string
-	for _, path := range records(out) {
-		if dir, ok := strings.CutSuffix(path, "/"); ok {
-			nested = append(nested, dir)
-		}
-	}
-	return nested, err
+	return records(out), err
 }

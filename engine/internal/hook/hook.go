@@ -20,7 +20,7 @@ const name = "pre-commit"
 
 // Hook is a pre-commit hook, with the files that lie beside it.
 type Hook struct {
-	Path  string // absolute, or from a worktree's top
+	path  string // absolute, or from a worktree's top
 	files []file
 }
 
@@ -44,9 +44,9 @@ func Find(ctx context.Context, repo *git.Repo) (*Hook, error) {
 		return nil, nil
 	}
 	if !filepath.IsLocal(dir) {
-		return &Hook{Path: filepath.Join(source, name)}, nil
+		return &Hook{path: filepath.Join(source, name)}, nil
 	}
-	h := &Hook{Path: "./" + filepath.Join(dir, name)}
+	h := &Hook{path: "./" + filepath.Join(dir, name)}
 	if dir == "." { // beside it lies the whole project
 		return h, h.readFile(repo.Root, filepath.Join(source, name), name)
 	}
@@ -110,6 +110,9 @@ func (h *Hook) readFile(root, source, path string) error {
 	h.files = append(h.files, file{path: path, target: relative})
 	return errors.Join(err, h.readFile(root, target, inside))
 }
+
+// Command is the shell command that runs the hook, from a worktree's top.
+func (h *Hook) Command() string { return "'" + strings.ReplaceAll(h.path, "'", `'\''`) + "'" }
 
 // InPlace calls do while the hook's files are in the worktree at top, and then
 // puts back what they hid.

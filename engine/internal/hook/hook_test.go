@@ -32,7 +32,7 @@ func TestTheUsersHookRunsWhateverTheTreeDoesToIt(t *testing.T) {
 				t.Fatal(err)
 			}
 			var said string
-			err = h.InPlace(s.Dir, func() error { said = gittest.Sh(t, s.Dir, h.Path); return nil })
+			err = h.InPlace(s.Dir, func() error { said = gittest.Sh(t, s.Dir, h.Command()); return nil })
 			if left := gittest.Sh(t, s.Dir, "git status --porcelain --ignored"); err != nil || said != "judged" || left != "" {
 				t.Errorf("it said %q and left %q: %v", said, left, err)
 			}

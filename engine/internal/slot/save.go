@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -142,8 +143,9 @@ func (c *checkout) tidy(ctx context.Context) error {
 		return err
 	}
 	for {
-		nested, err := c.NestedRepos(ctx)
-		if err != nil || nested == nil {
+		untracked, err := c.Untracked(ctx)
+		nested := slices.DeleteFunc(untracked, func(path string) bool { return !strings.HasSuffix(path, "/") })
+		if err != nil || len(nested) == 0 {
 			return err
 		}
 		for _, dir := range nested {

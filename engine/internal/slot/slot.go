@@ -91,6 +91,9 @@ func (s *Slot) Exclude(ctx context.Context, globs []string) error {
 	return s.writeNote()
 }
 
+// Untracked returns the new files that a snapshot would take.
+func (s *Slot) Untracked(ctx context.Context) ([]string, error) { return s.top.Untracked(ctx) }
+
 // Staged calls do while the slot's repository shows the change from base to
 // its commit as staged, as it would be just before git commit.
 func (s *Slot) Staged(base string, do func() error) error {

@@ -23,6 +23,7 @@ type Spec struct {
 	Merge    *Merge
 	Gate     *Gate
 	Repair   *Repair
+	Add      *Add
 	Land     *Land
 	Rescue   *Rescue
 	Tick     *Tick
@@ -40,7 +41,7 @@ type Outcome struct {
 	// UnbookedUSD is what an agent had spent when its step was cancelled.
 	UnbookedUSD float64
 
-	Commit  string       // Dispatch, Repair: the work afterwards. It is From if nothing changed
+	Commit  string       // Dispatch, Repair, Add: the work afterwards. It is From if nothing changed
 	Merged  Merged       // Merge
 	Gates   []GateResult // Gate: those that ran or had passed, in order
 	Rescued string       // Rescue: the branch
@@ -64,7 +65,7 @@ type Dispatch struct {
 	Launch  agent.Launch
 	Prompt  string
 	Attempt int
-	// Bare leaves the worktree unprovisioned, for an agent sent to mend that.
+	// Bare runs the agent even if the worktree cannot be provisioned: it is sent to mend that.
 	Bare bool
 }
 
@@ -109,6 +110,8 @@ type Conflict struct {
 
 // Gate runs gates on a clean checkout of a commit, until one fails.
 type Gate struct {
+	// Base is what Commit would land on. The built-in gates judge the change between the two.
+	Base   string
 	Commit string
 	Gates  []GateCommand
 	// Detect adds the gates that the commit's own toolchains offer.
@@ -140,8 +143,8 @@ type GateResult struct {
 
 // Repair runs a repair block on a commit.
 type Repair struct {
-	From string
-	Use  string
+	Base, From string // the task's work
+	Use        string
 }
 
 // Tick writes how tasks ended into the plan's files, as a commit on From.
@@ -149,6 +152,16 @@ type Tick struct {
 	From     string
 	Outcomes []plan.Outcome
 }
+
+// Add adds the packages of a plan's deps block to a commit.
+type Add struct {
+	From    string
+	Deps    []plan.Dep
+	Subject string // of the commit by which an earlier start may have added them
+}
+
+// PackagesAdded is the topic of the notes that list new dependencies.
+const PackagesAdded = "packages-added"
 
 // Land moves the integration branch.
 type Land struct {

@@ -182,6 +182,16 @@ func (f Found) TouchedBy(files []string) bool {
 	})
 }
 
+// Holds reports whether one of the files lies in its folder.
+func (f Found) Holds(files []string) bool {
+	return slices.ContainsFunc(files, func(file string) bool { return f.Dir == "." || strings.HasPrefix(file, f.Dir+"/") })
+}
+
+// Recognises reports whether the packages are all written as its own are.
+func (f Found) Recognises(packages []string) bool {
+	return !slices.ContainsFunc(packages, func(name string) bool { return !compiled(f.block.Names).MatchString(name) })
+}
+
 // Owners returns the toolchains that can add packages to a folder.
 func Owners(found []Found, dir string) (owners []Found) {
 	for _, f := range found {

@@ -8,13 +8,20 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"runplan/engine/internal/layout"
 )
 
 // lock waits until no other step, of any run, is online. Death frees it.
-func lock(ctx context.Context, path string) (unlock func(), err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+func lock(ctx context.Context) (unlock func(), err error) {
+	home, err := layout.Home()
+	if err == nil {
+		err = os.MkdirAll(home, 0o700)
+	}
+	if err != nil {
 		return nil, err
 	}
+	path := filepath.Join(home, "online.lock")
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o666)
 	if err != nil {
 		return nil, err

@@ -48,11 +48,9 @@ func (w *Worker) dispatch(ctx context.Context, spec step.Spec) (step.Outcome, er
 	if err != nil {
 		return step.Outcome{}, err
 	}
-	if !d.Bare {
-		if o, err := w.provision(ctx, spec, ws); o.Failed || err != nil {
-			w.leaveSaved(ctx, ws, spec.Name)
-			return o, err
-		}
+	if o, err := w.provision(ctx, spec, ws); o.Failed && !d.Bare || err != nil {
+		w.leaveSaved(ctx, ws, spec.Name)
+		return o, err
 	}
 	ending, err := agent.Run(ctx, w.job(ctx, spec, ws))
 	if err != nil {

@@ -24,6 +24,11 @@ func (w *Worker) merge(ctx context.Context, spec step.Spec) (step.Outcome, error
 		if err != nil {
 			return o, err
 		}
+		lockfiles, err := w.sortOutLockfiles(ctx, &picked, sofar)
+		if err != nil {
+			return o, err
+		}
+		o.Facts.Toolchain.Conflicted = append(o.Facts.Toolchain.Conflicted, lockfiles...)
 		if m.DropEmpty && picked.Tree == merged.Tree {
 			continue
 		}

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -12,19 +13,32 @@ import (
 func (w *Worker) repair(ctx context.Context, spec step.Spec) (step.Outcome, error) {
 	block, _ := w.Policy.Repair(spec.Repair.Use)
 	o := begin(spec, spec.Facts.Step)
-	ws, err := w.enter(ctx, spec, spec.Repair.From, true)
+	err := w.edit(ctx, spec, spec.Repair.From, &o, func(ws *workspace) error {
+		if block.Builtin == builtins.RepairWarm || block.Builtin == builtins.RepairLockfile {
+			return w.mendDependencies(ctx, spec, ws, &o, block.Builtin == builtins.RepairLockfile)
+		}
+		// That it cannot be provisioned may be what the repair is for.
+		if _, err := w.provision(ctx, spec, ws); err != nil {
+			return err
+		}
+		if block.Builtin == builtins.RepairHook {
+			return w.keepHookEdits(ctx, spec, ws, &o)
+		}
+		return ws.shell(ctx, &o, block.Run, "repair", spec.Facts.Settings.GateTimeout)
+	})
+	return o, err
+}
+
+// edit has do work on a commit, and puts what it leaves in o.Commit,
+// unless do has chosen that itself.
+func (w *Worker) edit(ctx context.Context, spec step.Spec, from string, o *step.Outcome, do func(*workspace) error) error {
+	ws, err := w.enter(ctx, spec, from, true)
 	if err != nil {
-		return o, err
+		return err
 	}
 	defer ws.leave()
-	// A worktree that cannot be provisioned may be what the repair is for.
-	if spec.Facts.Step != builtins.StepProvision {
-		_, err = w.provision(ctx, spec, ws)
-	}
-	if err == nil {
-		err = ws.shell(ctx, &o, block.Run, "repair", spec.Facts.Settings.GateTimeout)
-	}
+	err = do(ws)
 	commit, unsaved := w.snapshot(ctx, ws, spec.Name)
-	o.Commit = commit
-	return o, errors.Join(err, unsaved)
+	o.Commit = cmp.Or(o.Commit, commit)
+	return errors.Join(err, unsaved)
 }

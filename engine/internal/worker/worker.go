@@ -11,7 +11,9 @@ import (
 	"runplan/builtins"
 	"runplan/builtins/logtext"
 	"runplan/engine/internal/git"
+	"runplan/engine/internal/hook"
 	"runplan/engine/internal/layout"
+	"runplan/engine/internal/lazy"
 	"runplan/engine/internal/sandbox"
 	"runplan/engine/internal/slot"
 	"runplan/engine/internal/step"
@@ -33,6 +35,9 @@ type Worker struct {
 
 	sandbox  sandbox.Sandbox
 	checkout checkoutWatch
+	projects recentProjects
+	hook     lazy.Value[*hook.Hook]
+	toCopy   lazy.Value[[]string]
 	unsaved  sync.Map // step name -> *unsavedWork
 	trees    sync.Map // commit -> tree
 }
@@ -66,11 +71,13 @@ func (w *Worker) try(ctx context.Context, spec step.Spec) (outcome step.Outcome,
 	case spec.Merge != nil:
 		return w.merge(ctx, spec)
 	case spec.Gate != nil:
-		return w.gate(ctx, spec)
+		return w.allGates(ctx, spec)
 	case spec.Repair != nil:
 		return w.repair(ctx, spec)
 	case spec.Tick != nil:
 		return w.tick(ctx, spec)
+	case spec.Add != nil:
+		return w.addPackages(ctx, spec)
 	case spec.Land != nil:
 		return w.land(ctx, spec)
 	case spec.Rescue != nil:

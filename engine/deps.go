@@ -1,0 +1,34 @@
+package engine
+
+import (
+	"strings"
+
+	"runplan/builtins/logtext"
+	"runplan/engine/internal/step"
+)
+
+// depsChores adds the packages of the plan's deps block, if it has one.
+func (m *machine) depsChores() []*task {
+	var parts []string
+	for _, dep := range m.plan.Deps {
+		part := strings.Join(dep.Add, " ")
+		if dep.Workspace != "." {
+			part += " in " + dep.Workspace
+		}
+		parts = append(parts, part)
+	}
+	if len(parts) == 0 {
+		return nil
+	}
+	subject := logtext.Line("runner deps: " + strings.Join(parts, ", "))
+	return []*task{newChore("_deps", "the plan's deps block", chore{subject: subject, edit: func(from string) step.Spec {
+		return step.Spec{Add: &step.Add{From: from, Deps: m.plan.Deps, Subject: subject}}
+	}})}
+}
+
+// notePackages tells the report of the packages that a landed task added.
+func (m *machine) notePackages(t *task) {
+	if added := t.Change.AddedPackages; len(added) > 0 {
+		m.note(t, step.PackagesAdded, "It adds "+strings.Join(added, ", ")+".")
+	}
+}

@@ -1,0 +1,113 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"runplan/builtins"
+	"runplan/engine/internal/step"
+	"runplan/engine/internal/toolchain"
+	"runplan/engine/plan"
+)
+
+// project is what the toolchains make of one tree.
+type project struct {
+	tree           string
+	toolchains     []toolchain.Found
+	neverCommitted []string // globs
+}
+
+// recentProjects holds the last few trees' projects: a task asks about each of its trees several times.
+type recentProjects struct {
+	sync.Mutex
+	projects []*project
+}
+
+const mostRecentProjects = 64
+
+func (r *recentProjects) find(tree string) *project {
+	r.Lock()
+	defer r.Unlock()
+	if i := slices.IndexFunc(r.projects, func(p *project) bool { return p.tree == tree }); i >= 0 {
+		return r.projects[i]
+	}
+	return nil
+}
+
+func (r *recentProjects) add(p *project) {
+	r.Lock()
+	defer r.Unlock()
+	r.projects = append(r.projects[max(0, len(r.projects)-mostRecentProjects):], p)
+}
+
+func (w *Worker) project(ctx context.Context, commit string) (*project, error) {
+	tree, err := w.Repo.Tree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	if known := w.projects.find(tree); known != nil {
+		return known, nil
+	}
+	files, err := w.Repo.Files(ctx, tree)
+	blocks := toolchain.Resolve(w.Policy.Toolchains)
+	found := toolchain.Detect(blocks, files, func(path string) []byte {
+		contents, unread := w.Repo.ReadFiles(ctx, tree, []string{path})
+		err = cmp.Or(err, unread)
+		return contents[path]
+	})
+	if err != nil {
+		return nil, err
+	}
+	p := &project{tree, found, toolchain.NeverCommitted(blocks, found, files)}
+	w.projects.add(p)
+	return p, nil
+}
+
+// DetectGates lists the gates that a commit's toolchains offer.
+func (w *Worker) DetectGates(ctx context.Context, commit string) ([]step.GateCommand, error) {
+	p, err := w.project(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	var gates []step.GateCommand
+	for _, found := range p.toolchains {
+		for _, gate := range found.Gates {
+			gates = append(gates, step.GateCommand{Name: gate.Name, Run: gate.Run, Kind: builtins.GateCommand, Detected: true})
+		}
+	}
+	return gates, nil
+}
+
+// SurveyToolchains says what this machine lacks to provision a commit and add
+// the plan's packages. It also reads the pre-commit hook, before any agent runs.
+func (w *Worker) SurveyToolchains(ctx context.Context, commit string, deps []plan.Dep) (facts builtins.ToolchainFacts, err error) {
+	p, err := w.project(ctx, commit)
+	if err != nil {
+		return facts, err
+	}
+	var adding []toolchain.Found
+	for _, dep := range deps {
+		adding = append(adding, toolchain.Owners(p.toolchains, dep.Workspace)...)
+	}
+	_, err = w.preCommit(ctx)
+	return toolchain.Preflight(p.toolchains, adding), err
+}
+
+// addedPackages lists the packages that work declares and base does not.
+func (w *Worker) addedPackages(ctx context.Context, base, work string) ([]string, error) {
+	before, err := w.project(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	after, err := w.project(ctx, work)
+	if err != nil {
+		return nil, err
+	}
+	return toolchain.Added(before.toolchains, after.toolchains), nil
+}
+
+func (p *project) isLockfile(file string) bool {
+	return slices.ContainsFunc(p.toolchains, func(f toolchain.Found) bool { return f.IsLockfile(file) })
+}
