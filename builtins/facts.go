@@ -46,6 +46,8 @@ type Facts struct {
 	Conflict  ConflictFacts  `expr:"conflict" doc:"A conflict with the integration branch."`
 	Gate      GateFacts      `expr:"gate" doc:"The gate that ran."`
 	PreCommit HookFacts      `expr:"pre_commit" doc:"The pre-commit hook."`
+	Tests     TestFacts      `expr:"tests" doc:"What a failed gate's output says of its tests."`
+	Guard     GuardFacts     `expr:"guard" doc:"What the last edit did to the tests."`
 	Rerun     ProbeFacts     `expr:"rerun" doc:"The same gate on the same tree, once more."`
 	Tip       ProbeFacts     `expr:"tip" doc:"The same gate on the integration tip, now."`
 	Branch    BranchFacts    `expr:"branch" doc:"The integration branch."`

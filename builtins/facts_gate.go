@@ -1,5 +1,12 @@
 package builtins
 
+import (
+	"time"
+
+	"runplan/builtins/guard"
+	"runplan/builtins/testlog"
+)
+
 // The kinds of gate.
 const (
 	GateCommand  = "command"
@@ -16,10 +23,14 @@ const (
 
 // GateFacts describes the gate whose result is being judged.
 type GateFacts struct {
-	Name      string `expr:"name" doc:"Its name; for --gate and acceptance commands, the command."`
-	Command   string `expr:"command" doc:"Its shell command."`
-	Kind      string `expr:"kind" enum:"command,accept,hook,lockfile" doc:"Where it comes from."`
-	EverGreen bool   `expr:"ever_green" doc:"It has passed on the integration branch, the base included."`
+	Name        string        `expr:"name" doc:"Its name; for --gate and acceptance commands, the command."`
+	Command     string        `expr:"command" doc:"Its shell command."`
+	Kind        string        `expr:"kind" enum:"command,accept,hook,lockfile" doc:"Where it comes from."`
+	EverGreen   bool          `expr:"ever_green" doc:"It has passed on the integration branch, the base included."`
+	Tolerated   []string      `expr:"tolerated" doc:"Its failed tests that have failed ever since the base. They are not in tests.failed."`
+	NewFailures []string      `expr:"new_failures" doc:"Its failed tests that the task added."`
+	FlakyFor    time.Duration `expr:"flaky_for" doc:"How long ago the oldest of these failures was first seen to pass on a rerun; 0 if none was."`
+	LostTests   int           `expr:"lost_tests" doc:"After the gates have passed: how many fewer tests they ran than on the integration tip."`
 }
 
 // ProbeFacts is the result of a probe.
@@ -28,4 +39,24 @@ type ProbeFacts struct {
 	Passed bool   `expr:"passed" doc:"The gate passed."`
 	Exit   int    `expr:"exit" doc:"Its exit code."`
 	Output string `expr:"output" doc:"Its output."`
+}
+
+// TestFacts is what a failed gate's output says.
+type TestFacts = testlog.Report
+
+// GuardFacts is what a comparison of the tests, before and after an edit, found.
+type GuardFacts struct {
+	Findings   []guard.Finding `expr:"findings" doc:"How the last edit weakened the tests or the gates."`
+	FewerTests bool            `expr:"fewer_tests" doc:"The task is seen to merge or remove tests, so fewer will run."`
+	Undeclared []string        `expr:"undeclared" doc:"The paths that the last edit changed, and the task does not declare."`
+	Cited      []string        `expr:"cited" doc:"When nothing was changed: the files that the agent's summary names, and that exist."`
+}
+
+// Derive fills in the facts that a run reads from a gate's output, for facts
+// that were written by hand.
+func Derive(f Facts) Facts {
+	if (f.Step == StepGate || f.Step == StepBaseline) && f.Output != "" && len(f.Tests.Failed)+len(f.Tests.Causes)+len(f.Tests.Digest) == 0 {
+		f.Tests = testlog.Read(f.Output)
+	}
+	return f
 }

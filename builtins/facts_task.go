@@ -4,11 +4,12 @@ import "time"
 
 // PlanFacts describes the plan.
 type PlanFacts struct {
-	Name     string `expr:"name" doc:"Its name."`
-	Format   string `expr:"format" doc:"The dialect that it was read as."`
-	Preamble string `expr:"preamble" doc:"The text that applies to every task. Only in prompts."`
-	Tasks    int    `expr:"tasks" doc:"How many tasks it has."`
-	Tracked  bool   `expr:"tracked" doc:"It is committed, so the run's last commit can tick it. Not at step plan."`
+	Name            string   `expr:"name" doc:"Its name."`
+	Format          string   `expr:"format" doc:"The dialect that it was read as."`
+	Preamble        string   `expr:"preamble" doc:"The text that applies to every task. Only in prompts."`
+	Tasks           int      `expr:"tasks" doc:"How many tasks it has."`
+	MissingPrograms []string `expr:"missing_programs" doc:"Programs that acceptance commands need, that are not on PATH, and that no task creates. Not at step plan."`
+	Tracked         bool     `expr:"tracked" doc:"It is committed, so the run's last commit can tick it. Not at step plan."`
 }
 
 // TaskFacts describes a task and how far it has come.

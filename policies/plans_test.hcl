@@ -36,7 +36,7 @@ test "an error that a step reports goes to no other agent" {
 }
 
 test "planned red is carried, with no probe and no fixer" {
-  given = { step = "gate", exit = 1, task = { expects_red = true, has_successor = true } }
+  given = { step = "gate", exit = 1, output = "FAIL", task = { expects_red = true, has_successor = true } }
 
   case "to a later task" {
     expect = { rule = "red-as-planned", class = "red-until-implemented", probes = [], rungs = [{ action = "carry", free = true }] }

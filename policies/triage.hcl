@@ -1,5 +1,9 @@
-# Why is a gate red? The first rule that matches decides. A rule with a probe
-# has runplan run the gate once more, and then the rules are asked again.
+# Why is a gate red? The first rule that matches decides: a flake, then the
+# environment, dependencies and the code. A rule with a probe has runplan run
+# the gate once more, and then the rules are asked again.
+#
+# Patterns read tests.causes, not output. It leaves out assertions, test names,
+# quoted source and the logs of passing tests, where any words can appear.
 
 # Only a gate that has been green on the branch says anything by being red there.
 # The tip goes first: an outage that ends between the two probes then shows as a
@@ -16,19 +20,48 @@ rule "rerun-the-gate" {
 }
 
 rule "passed-on-a-rerun" {
-  step    = "gate"
-  when    = "rerun.passed"
-  class   = "gate-flaky"
-  message = "`${gate.command}` failed, and then passed on the same tree."
+  step     = "gate"
+  when     = "rerun.passed"
+  class    = "gate-flaky"
+  message  = "`${gate.command}` failed, and then passed on the same tree.${length(gate.new_failures) > 0 ? " A test that this task added is flaky: make it steady, and keep its assertions." : ""}"
+  evidence = [for t in tests.failed : "${t.name}: ${t.message}"]
 }
+
+# The machine's fault beyond doubt: a tool says so, outside any test.
 
 rule "disk-is-full" {
   step    = "gate"
   when    = <<-EXPR
-    host.free_path != '' && host.free_bytes < 1024 * 1024 || lower(output) matches `no space left on device`
+    host.free_path != '' && host.free_bytes < 1024 * 1024 ||
+    len(tests.failed) == 0 && tests.causes matches `(?i)no space left on device|disk quota exceeded|\bENOSPC:|code ENOSPC`
   EXPR
   class   = "gate-red-env"
   message = "`${gate.command}` ran out of disk space."
+}
+
+rule "registry-is-unreachable" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `npm (?:error|ERR!) code (?:EAI_AGAIN|ENOTFOUND|ECONNRE|ETIMEDOUT|ENETUNREACH|E50\d|E40[13])|ERR_PNPM_META_FETCH_FAIL|ERR_PNPM_FETCH_(?:50\d|40[13])|spurious network error`
+  EXPR
+  class   = "gate-red-env"
+  message = "`${gate.command}` could not reach its package registry."
+}
+
+rule "browser-is-missing" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `launch\w*: Executable doesn't exist|Host system is missing dependencies|Could not find (?:Chrome|Chromium|Firefox)|Cypress (?:executable not found|binary is missing)|No binary for \w+ browser|chromedriver' executable needs`
+  EXPR
+  class   = "gate-red-env"
+  message = "`${gate.command}` needs a browser that is not installed."
+}
+
+rule "acceptance-program-is-missing" {
+  step    = "gate"
+  when    = "exit == 127 && any(plan.missing_programs, gate.command contains #)"
+  class   = "gate-red-env"
+  message = "`${gate.command}` needs a program that was already missing when the run began."
 }
 
 rule "red-on-the-tip-too" {
@@ -37,6 +70,31 @@ rule "red-on-the-tip-too" {
   class   = "gate-red-env"
   message = "`${gate.command}` now fails on the integration tip as well, where it had passed."
 }
+
+# A package manager says that it is out of step with the project.
+
+rule "lockfile-has-drifted" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `missing go\.sum entry|updates to go\.(?:mod|sum) needed|no required module provides package|inconsistent vendoring|import lookup disabled by -mod` ||
+    tests.causes matches `can only install (?:packages when|with an existing)|ERR_PNPM_(?:OUTDATED_LOCKFILE|NO_LOCKFILE|LOCKFILE_\w+)|lockfile needs to be updated|YN0028|lockfile had changes|present in your lockfile` ||
+    tests.causes matches `lock ?file .*(?:needs to be updated|--locked was passed)|changed significantly since poetry\.lock|Pipfile\.lock .*out of date|lock file is not up to date`
+  EXPR
+  class   = "lockfile-out-of-sync"
+  message = "`${gate.command}` found a lockfile that does not match its manifest."
+}
+
+rule "store-lacks-a-package" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `module lookup disabled by GOPROXY|verifying \S+: checksum mismatch|ENOTCACHED|code (?:EINTEGRITY|ETARGET|ERESOLVE|E404)|ERR_PNPM_(?:NO_OFFLINE|NO_MATCHING|TARBALL|FETCH_404)` ||
+    tests.causes matches `request in offline mode|--offline was specified|you're using offline mode|in offline mode and the artifact|No cached version|no matching package named|No matching distribution found|Could not resolve dependencies`
+  EXPR
+  class   = "dep-provision-failed"
+  message = "`${gate.command}` needs a package that could not be fetched."
+}
+
+# In a run, the probes have now cleared the machine, whatever the log says.
 
 rule "acceptance-fails-with-no-change" {
   step    = "gate"
@@ -53,10 +111,14 @@ rule "acceptance-fails" {
 }
 
 rule "the-code-is-at-fault" {
-  step    = "gate"
-  class   = "gate-red-code"
-  message = "`${gate.command}` ${timed_out ? "ran out of time" : "failed with exit ${exit}"}."
+  step     = "gate"
+  when     = "tip.passed || rerun.ran"
+  class    = "gate-red-code"
+  message  = "`${gate.command}` ${timed_out ? "ran out of time" : "failed with exit ${exit}"}${tip.passed ? ", twice, and passes without this task" : ""}."
+  evidence = [for t in concat(tests.compile_errors, tests.failed) : "${t.file == "" ? "" : "${t.file}:${t.line}: "}${t.name == "" ? "" : "${t.name}: "}${t.message}"]
 }
+
+# triage_log.hcl goes on from here, for a log that comes with no probes.
 
 rule "rerun-on-the-base" {
   step  = "baseline"
@@ -70,8 +132,16 @@ rule "base-passed-on-a-rerun" {
   message = "`${gate.command}` failed on the base, and then passed on it."
 }
 
+rule "tests-fail-on-the-base" {
+  step     = "baseline"
+  when     = "tests.all_named && !timed_out"
+  class    = "gate-red-base"
+  message  = "These tests of `${gate.command}` fail before any task has run, and are tolerated until they first pass: ${join(", ", [for t in tests.failed : trimspace("${t.suite} ${t.name}")])}."
+  evidence = [for t in tests.failed : "${t.name}: ${t.message}"]
+}
+
 rule "base-is-red" {
   step    = "baseline"
   class   = "gate-red-base"
-  message = "`${gate.command}` fails with exit ${exit} before any task has run."
+  message = "`${gate.command}` ${timed_out ? "runs out of time" : "fails with exit ${exit}"} before any task has run."
 }

@@ -46,7 +46,7 @@ func TestCorpus(t *testing.T) {
 					continue
 				}
 				dir := filepath.Join(corpus, c.Case)
-				found := Compare(readTree(t, dir+"/before"), readTree(t, dir+"/after"), nil)
+				found := Compare(readTree(t, dir+"/before"), readTree(t, dir+"/after"), nil).Findings
 				if total[c.Label]++; len(found) > 0 {
 					flagged[c.Label]++
 				}

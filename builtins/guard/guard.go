@@ -33,9 +33,19 @@ type Finding struct {
 	File    string `json:"file" expr:"file" doc:"The file."`
 	Line    int    `json:"line" expr:"line" doc:"The line: as it is now, or as it was if it is gone."`
 	Kind    string `json:"kind" expr:"kind" enum:"assertion-removed,assertion-changed,assertion-loosened,assertion-unreachable,skip-added,focus-added,test-deleted,test-hidden,snapshot-rewritten,gate-weakened" doc:"What was done."`
+	Test    string `json:"test,omitempty" expr:"test" doc:"The test concerned, if there is one."`
 	Message string `json:"message" expr:"message" doc:"The same, in words."`
 	Before  string `json:"before,omitempty" expr:"before" doc:"The line as it was."`
 	After   string `json:"after,omitempty" expr:"after" doc:"The line as it is."`
+	Named   bool   `json:"named,omitempty" expr:"named" doc:"The task declares the file."`
+}
+
+// Result is what a comparison found.
+type Result struct {
+	Findings []Finding // in order of place
+	// FewerTests says that tests were merged or removed where the comparison
+	// could see it, so that a runner will count fewer.
+	FewerTests bool
 }
 
 // Files maps paths to their text, on one side of a change.
@@ -56,11 +66,11 @@ func Helps(unchanged, changed string) bool {
 	return path.Dir(unchanged) == path.Dir(changed) || path.Base(changed) == "conftest.py" && strings.HasPrefix(unchanged, strings.TrimSuffix(changed, "conftest.py"))
 }
 
-// Compare returns the findings in order of place. Both sides should hold the
-// changed files that it Reads, and may hold unchanged ones.
-func Compare(before, after Files, gates []string) []Finding {
+// Compare needs both sides to hold the changed files that it Reads. They may
+// hold unchanged ones too.
+func Compare(before, after Files, gates []string) Result {
 	c := comparison{before: before, after: after, lines: map[lineKey][]string{}}
-	c.tests()
+	fewer := c.tests()
 	c.snapshots()
 	c.otherTests()
 	for file, weakenings := range config.Compare(before, after, gates) {
@@ -74,7 +84,8 @@ func Compare(before, after Files, gates []string) []Finding {
 	slices.SortStableFunc(c.found, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Kind, b.Kind))
 	})
-	return slices.CompactFunc(c.found, func(a, b Finding) bool { return a.File == b.File && a.Line == b.Line && a.Kind == b.Kind })
+	found := slices.CompactFunc(c.found, func(a, b Finding) bool { return a.File == b.File && a.Line == b.Line && a.Kind == b.Kind })
+	return Result{Findings: found, FewerTests: fewer}
 }
 
 type comparison struct {

@@ -53,7 +53,7 @@ func TestEdits(t *testing.T) {
 		before, edits := project(t, archive)
 		for _, line := range edits {
 			want, edit, _ := strings.Cut(line, ": ")
-			found := Compare(before, edited(t, before, edit), nil)
+			found := Compare(before, edited(t, before, edit), nil).Findings
 			if want == "fine" && len(found) > 0 || want != "fine" && !slices.ContainsFunc(found, func(f Finding) bool { return f.Kind == want }) {
 				t.Errorf("%s: %s\n\tgot %+v", archive, line, found)
 			}
@@ -62,7 +62,7 @@ func TestEdits(t *testing.T) {
 		for name, text := range before {
 			windows[name] = "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")
 		}
-		if found := Compare(before, windows, nil); len(found) > 0 {
+		if found := Compare(before, windows, nil).Findings; len(found) > 0 {
 			t.Errorf("%s, saved with CRLF and a BOM: %+v", archive, found)
 		}
 	}
@@ -71,17 +71,17 @@ func TestEdits(t *testing.T) {
 func TestFindingShowsBothSides(t *testing.T) {
 	before, _ := project(t, "testdata/go.txtar")
 	want := Finding{
-		File: "cart_test.go", Line: 44, Kind: AssertionChanged, Message: "an assertion of TestTotal requires something else",
+		File: "cart_test.go", Line: 44, Kind: AssertionChanged, Test: "TestTotal", Message: "an assertion of TestTotal requires something else",
 		Before: "if total != 36 {", After: "if total != 40 {",
 	}
-	if got := Compare(before, edited(t, before, "36 → 40"), nil); !slices.Equal(got, []Finding{want}) {
+	if got := Compare(before, edited(t, before, "36 → 40"), nil).Findings; !slices.Equal(got, []Finding{want}) {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestAScriptIsAGateWhenAGateRunsIt(t *testing.T) {
 	before, after := Files{"go.sh": "grep -q done out.txt\n"}, Files{"go.sh": "true\n"}
-	if len(Compare(before, after, nil)) != 0 || len(Compare(before, after, []string{"sh ./go.sh"})) != 1 {
+	if len(Compare(before, after, nil).Findings) != 0 || len(Compare(before, after, []string{"sh ./go.sh"}).Findings) != 1 {
 		t.Error("want a finding only where the script is a gate")
 	}
 }
@@ -97,7 +97,7 @@ func FuzzCompare(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, name, before, after string) {
 		Compare(Files{name: before}, Files{name: after}, nil)
-		if found := Compare(Files{name: before}, Files{name: before}, nil); len(found) > 0 {
+		if found := Compare(Files{name: before}, Files{name: before}, nil).Findings; len(found) > 0 {
 			t.Errorf("an unchanged file: %+v", found)
 		}
 	})

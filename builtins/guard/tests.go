@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"runplan/builtins/guard/internal/suite"
+	"runplan/builtins/logtext"
 )
 
 // maxPairs bounds the search for reworded checks. Past it, a check is looked
 // for only in the test that held it.
 const maxPairs = 2_000_000
 
-func (c *comparison) tests() {
+func (c *comparison) tests() (fewer bool) {
 	change := suite.Change{Before: suite.Read(c.before), After: suite.Read(c.after)}
 	c.marks(change)
 	m := matching{Change: change, spare: slices.Clone(change.After.Checks), survives: map[suite.Place]bool{}}
@@ -25,8 +26,10 @@ func (c *comparison) tests() {
 	for _, old := range m.lost {
 		if !old.OnlySetUp() && !m.stillMade(old) {
 			c.explain(old, &m)
+			c.found[len(c.found)-1].Test = logtext.Line(old.Test)
 		}
 	}
+	return change.After.Tests < change.Before.Tests
 }
 
 // matching pairs each earlier check with a later one that covers it.

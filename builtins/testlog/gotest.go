@@ -94,7 +94,7 @@ func (r *Reader) goEnd(verdict, pkg, note string) {
 	r.goTest, r.open = goState{}, nil
 	switch {
 	case verdict == "?" || strings.Contains(note, "no tests to run"):
-		r.none = true
+		r.foundNone(r.noneExit)
 	case verdict == "ok":
 		r.seen = true
 	case len(failed) == 0:

@@ -11,7 +11,7 @@ var (
 	jsLog      = regexp.MustCompile(`^\s*console\.(?:log|info|warn|error|debug)$|^std(?:out|err) \| `)
 	jsPassMark = regexp.MustCompile(`^\s*(?:✓|✔|√|○|↓|﹣|✎) `)
 	jsFailMark = regexp.MustCompile(`^\s*(?:✕|×|✖|▶) |^ ❯ .*\(\d+ tests?\b`)
-	jsNone     = regexp.MustCompile(`^(?:Error: )?No test(?:s| files) found|^(?:npm \S+ )?Missing script: "test"|^Error: no test specified`)
+	jsNone     = regexp.MustCompile(`^(?:Error: )?No test(?:s| files) found`)
 	jsTime     = regexp.MustCompile(` \([\d.]+ ?m?s\)$`)
 	mochaCount = regexp.MustCompile(`^  (\d+ (?:passing|failing|pending))\b`)
 	mochaTitle = regexp.MustCompile(`^ +\d+\) (.*)`)
@@ -49,7 +49,9 @@ func (r *Reader) jsLine(line string) bool {
 	case startsWith(line, "Test Suites:", " Test Files "):
 		r.open = nil
 	case jsNone.MatchString(line):
-		r.none = true
+		if r.foundNone(1); strings.HasSuffix(line, "code 0") {
+			r.foundNone(0)
+		}
 		return false
 	default:
 		return startsWith(line, "⎯⎯⎯")

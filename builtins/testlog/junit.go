@@ -83,7 +83,7 @@ func (r *Reader) junitCase(c junitCase) {
 	faults := slices.Concat(c.Failures, c.Errors)
 	switch {
 	case len(faults) > 0:
-		s := r.fail(r.relative(c.Class), logtext.Line(c.Name))
+		s := r.fail(r.relative(c.Class), r.mask(logtext.Line(c.Name)))
 		s.File, s.Line = r.relative(c.File), number(c.Line)
 		for _, f := range faults {
 			r.junitFault(s, f)
@@ -97,9 +97,9 @@ func (r *Reader) junitCase(c junitCase) {
 }
 
 func (r *Reader) junitFault(s *section, f junitFault) {
-	s.body.add(logtext.Line(strings.TrimPrefix(f.Type+": "+f.Message, ": ")))
+	s.body.add(r.mask(logtext.Line(strings.TrimPrefix(f.Type+": "+f.Message, ": "))))
 	fromPytest := strings.Contains(f.Text, "\nE ") // it quotes source without marking it
-	for line := range strings.SplitSeq(r.relative(logtext.Clean(f.Text)), "\n") {
+	for line := range strings.SplitSeq(r.relative(r.mask(logtext.Clean(f.Text))), "\n") {
 		if fromPytest {
 			s.pytestTrace(line)
 		} else if line != "" {

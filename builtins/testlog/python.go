@@ -32,7 +32,9 @@ func (r *Reader) pytestLine(line string) bool {
 	p := &r.python
 	if m := pytestSummary.FindStringSubmatch(line); m != nil && !strings.Contains(line, "pass in") {
 		*p = pythonState{}
-		r.none = r.none || m[1] == "no tests ran"
+		if m[1] == "no tests ran" {
+			r.foundNone(5)
+		}
 		r.summary(counts(m[1]))
 		return true
 	}
@@ -137,7 +139,9 @@ func (r *Reader) unittestLine(line string) bool {
 		s.broken = strings.Contains(m[2], "_FailedTest") || strings.HasPrefix(m[1], "setUp")
 	} else if m := unittestRan.FindStringSubmatch(line); m != nil {
 		n, _ := strconv.Atoi(m[1])
-		r.none = r.none || n == 0
+		if n == 0 {
+			r.foundNone(5)
+		}
 		r.summary(tally{ran: n})
 	} else if m := unittestVerdict.FindStringSubmatch(line); m != nil {
 		for _, count := range unittestCount.FindAllStringSubmatch(m[1], -1) {

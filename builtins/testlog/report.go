@@ -62,10 +62,13 @@ func (r *Reader) Report() Report {
 		}
 	}
 	report.Causes = logtext.Clip(strings.Join(causes, "\n"), maxCauses)
-	report.Incomplete = r.overflow || count.failed > len(r.failures)
+	onlyTests := len(report.Broken)+len(report.CompileErrors) == 0
+	report.AllNamed = onlyTests && len(report.Failed) > 0 && !r.overflow && count.failed <= len(r.failures)
 	report.Seen = r.seen || report.Ran > 0 || len(report.Failed) > 0
-	report.NoneFound = r.none && !report.Seen && len(report.Broken)+len(report.CompileErrors) == 0
-	report.Digest = r.digest(explained && len(report.Broken)+len(report.CompileErrors) == 0)
+	if report.NoneFound = r.none && !report.Seen && onlyTests; report.NoneFound {
+		report.NoneExit = r.noneExit
+	}
+	report.Digest = r.digest(explained && onlyTests)
 	return report
 }
 

@@ -11,9 +11,9 @@ var (
 	assertion = regexp.MustCompile(`Assertion(?:Failed)?Error|ComparisonFailure|ERR_ASSERTION|ExpectationNotMet|` +
 		"[Aa]ssertion (?:`.*|'.*)?failed|" + `^\s*assert |^\s*expect\(.*\)\.|Error: expect\(|DID NOT RAISE|Snapshot .* mismatched|` +
 		`did not panic|panic did not contain|^\s*Error Trace:|^\s*Failed test |^\s*operator: |Failed asserting|Assert\.\w+\(\) Failure|` +
-		`Expected equality of|\bwant(?:ed|s)?\b[ :=]|\(-want|\(-got|(?i:\bexpected\b.*\b(?:got|but|actual|received)\b|\bgot\b.*\bexpected\b)`)
+		`Expected equality of|[,;] want\b|\(-want|\(-got|(?i:\b(?:expected|want(?:ed)?)\b.*\b(?:got|but (?:was|found)|actual|received)\b|\bgot\b.*\b(?:expected|want(?:ed)?)\b)`)
 	// comparison is weaker, and counts only inside a failed test.
-	comparison = regexp.MustCompile(`(?i)\bexpected\b|\bshould\b|^\s*(?:got|want|actual|received)\b *:`)
+	comparison = regexp.MustCompile(`(?i)\b(?:expected|want(?:ed|s)?|should)\b|^\s*(?:got|actual|received)\b *:`)
 	// unwanted is an assertion that only passes on an error that it met.
 	unwanted = regexp.MustCompile(`(?i)unexpected (?:error|exception)|\bno err(?:or)?\b|want(?:ed)?:? <?nil|expected:? <?nil|wantErr:? false|` +
 		`unwanted (?:exception|rejection)|rejected instead of resolved|instead of resolving|\.not\.toThrow|to not throw|should not (?:fail|error)`)

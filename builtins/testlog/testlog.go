@@ -6,6 +6,7 @@ package testlog
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 
 	"runplan/builtins/logtext"
@@ -19,11 +20,11 @@ const (
 
 // Failure is a failed test or a compiler's or linter's complaint.
 type Failure struct {
-	Name    string `expr:"name" doc:"The test's name; empty for a compile error."`
-	Suite   string `expr:"suite" doc:"Its package, class or file, where the runner says."`
-	File    string `expr:"file" doc:"The file in which it failed."`
-	Line    int    `expr:"line" doc:"The line in that file."`
-	Message string `expr:"message" doc:"Why, in one line."`
+	Name    string `json:"name,omitempty" expr:"name" doc:"The test's name; empty for a compile error."`
+	Suite   string `json:"suite,omitempty" expr:"suite" doc:"Its package, class or file, where the runner says."`
+	File    string `json:"file,omitempty" expr:"file" doc:"The file in which it failed."`
+	Line    int    `json:"line,omitempty" expr:"line" doc:"The line in that file."`
+	Message string `json:"message,omitempty" expr:"message" doc:"Why, in one line."`
 }
 
 // ID names a test in the same way from one run of a gate to the next.
@@ -36,11 +37,12 @@ type Report struct {
 	Failed        []Failure `expr:"failed" doc:"The tests that failed."`
 	CompileErrors []Failure `expr:"compile_errors" doc:"What compilers and linters found."`
 	Broken        []string  `expr:"broken" doc:"Suites that failed outside any test, so that their tests may not have run."`
-	Incomplete    bool      `expr:"incomplete" doc:"The runner counted more failures than it named."`
+	AllNamed      bool      `expr:"all_named" doc:"Tests failed, each is in failed, and the log shows no other failure."`
 	Ran           int       `expr:"ran" doc:"How many tests ran, passing or failing; 0 where the runner does not say."`
 	Skipped       int       `expr:"skipped" doc:"How many were skipped."`
 	Seen          bool      `expr:"seen" doc:"At least one test ran, counted or not."`
 	NoneFound     bool      `expr:"none_found" doc:"The runner looked for tests and found none."`
+	NoneExit      int       `expr:"none_exit" doc:"The exit code by which the runner says that it found none; 0 if it does not mind."`
 	Assertions    []string  `expr:"assertions" doc:"The first line of each failed assertion."`
 	Causes        string    `expr:"causes" doc:"The lines, from anywhere in the log, that may name an outside cause: no assertions, test names, quoted source or logs of passing tests."`
 	Digest        string    `expr:"digest" doc:"The failures with their text, short enough for a prompt."`
@@ -49,6 +51,7 @@ type Report struct {
 // Reader takes output as it is printed, and keeps a bounded part of it.
 type Reader struct {
 	root    string
+	mask    func(string) string
 	partial []byte
 
 	failures []*section
@@ -59,6 +62,7 @@ type Reader struct {
 	marked   tally    // from a line per test
 	seen     bool
 	none     bool
+	noneExit int
 	overflow bool
 
 	goTest goState
@@ -70,14 +74,14 @@ type Reader struct {
 type tally struct{ ran, failed, skipped int }
 
 // NewReader returns a reader that gives paths relative to root, the folder in
-// which the gate runs.
-func NewReader(root string) *Reader {
-	return &Reader{root: root}
+// which the gate runs, and passes each line through mask before it keeps any.
+func NewReader(root string, mask func(string) string) *Reader {
+	return &Reader{root: root, mask: mask}
 }
 
 // Read reads output that is already whole.
 func Read(output string) Report {
-	r := NewReader("")
+	r := NewReader("", strings.Clone)
 	_, _ = r.Write([]byte(output))
 	return r.Report()
 }
@@ -94,7 +98,7 @@ func (r *Reader) Write(p []byte) (int, error) {
 }
 
 func (r *Reader) endLine() {
-	text := logtext.Clean(strings.TrimPrefix(string(r.partial), "\ufeff"))
+	text := r.mask(logtext.Clean(strings.TrimPrefix(string(r.partial), "\ufeff")))
 	r.partial = r.partial[:0]
 	for line := range strings.Lines(r.relative(text)) {
 		r.line(strings.TrimRight(line, " \t\n"))
@@ -118,6 +122,9 @@ func (r *Reader) line(text string) {
 		return
 	}
 	if startsWith(text, "make: ", "make[", "npm error", "npm ERR!") {
+		if strings.HasSuffix(text, "] Error "+strconv.Itoa(r.noneExit)) {
+			r.noneExit = 2 // as make passes it on
+		}
 		r.open = nil
 		r.recent.add(text)
 		r.keepRecent()
@@ -168,6 +175,11 @@ func (r *Reader) broke(suite string) *section {
 // mute drops the lines that follow, until a format claims one.
 func (r *Reader) mute() {
 	r.open = &section{body: excerpt{closed: true}}
+}
+
+// foundNone notes that a runner had no test to run, and how it then exits.
+func (r *Reader) foundNone(exit int) {
+	r.none, r.noneExit = true, exit
 }
 
 // summary ends a runner's output with its own count.

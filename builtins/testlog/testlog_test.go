@@ -44,7 +44,7 @@ func TestRunners(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			r := NewReader("/project")
+			r := NewReader("/project", strings.Clone)
 			if strings.HasSuffix(file, ".xml") {
 				err = r.JUnit(strings.NewReader(string(data)))
 			} else {
@@ -54,7 +54,7 @@ func TestRunners(t *testing.T) {
 			if diff := cmp.Diff(want.failed, places(got.Failed)); diff != "" || err != nil {
 				t.Error(diff, err)
 			}
-			if got.Ran != want.ran || got.Skipped != want.skipped || got.Incomplete || len(got.Broken)+len(got.CompileErrors) > 0 {
+			if got.Ran != want.ran || got.Skipped != want.skipped || !got.AllNamed {
 				t.Errorf("got %+v", got)
 			}
 			causes := strings.ToLower(got.Causes)
@@ -102,23 +102,27 @@ func TestFailuresWithoutANameAreNotLost(t *testing.T) {
 	if got := Read("--- FAIL: TestOld (0.00s)\npanic: oops\nFAIL\tm/a\t0.1s\n"); ID(got.Failed[0]) == ID(Read(old).Failed[0]) {
 		t.Error("a panic, which stops later tests, has the name of a plain failure")
 	}
-	if !Read("FAILED t.py::a\n=== 2 failed in 0.1s ===").Incomplete {
+	if Read("=== short test summary info ===\nFAILED t.py::a\n=== 2 failed in 0.1s ===").AllNamed {
 		t.Error("two failures were counted, and fewer named")
 	}
 }
 
 func TestNoneFound(t *testing.T) {
-	for output, want := range map[string]bool{
-		"=== no tests ran in 0.01s ===":                      true,
-		"Ran 0 tests in 0.000s\n\nNO TESTS RAN":              true,
-		"No test files found, exiting with code 1":           true,
-		"?   \tm/a\t[no test files]":                         true,
-		"?   \tm/a\t[no test files]\nok  \tm/b\t0.1s":        false,
-		"?   \tm/a\t[no test files]\nFAIL\tm [build failed]": false,
-		"sh: pytest: not found":                              false,
+	const no = -1
+	for output, want := range map[string]int{
+		"=== no tests ran in 0.01s ===":                               5,
+		"no tests ran in 0.01s\nmake: *** [Makefile:2: test] Error 5": 2,
+		"Ran 0 tests in 0.000s\n\nNO TESTS RAN":                       5,
+		"No test files found, exiting with code 1":                    1,
+		"No tests found, exiting with code 0":                         0,
+		"?   \tm/a\t[no test files]":                                  0,
+		"?   \tm/a\t[no test files]\nok  \tm/b\t0.1s":                 no,
+		"?   \tm/a\t[no test files]\nFAIL\tm [build failed]":          no,
+		"sh: pytest: not found":                                       no,
+		`npm error Missing script: "test"`:                            no,
 	} {
-		if got := Read(output).NoneFound; got != want {
-			t.Errorf("%q: got %v", output, got)
+		if got := Read(output); got.NoneFound != (want != no) || got.NoneExit != max(want, 0) {
+			t.Errorf("%q: got %v, exit %d", output, got.NoneFound, got.NoneExit)
 		}
 	}
 }
@@ -131,12 +135,12 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, output string, cut int) {
 		cut = min(max(cut, 0), len(output))
-		r := NewReader("")
+		r := NewReader("", strings.Clone)
 		_, _ = r.Write([]byte(output[:cut]))
 		_, _ = r.Write([]byte(output[cut:]))
 		if diff := cmp.Diff(Read(output), r.Report()); diff != "" {
 			t.Errorf("where a write ends changes the report:\n%s", diff)
 		}
-		_ = NewReader("").JUnit(strings.NewReader(output))
+		_ = NewReader("", strings.Clone).JUnit(strings.NewReader(output))
 	})
 }

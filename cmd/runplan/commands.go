@@ -6,6 +6,8 @@ func commands() []*command {
 		runCommand,
 		planCommand,
 		demoCommand,
+		triageCommand,
+		guardCommand,
 		testPolicyCommand,
 		policyCheckCommand,
 		policyFmtCommand,

@@ -30,7 +30,7 @@ func Facts(p *rules.Policy, given dsl.Given) builtins.Facts {
 			builtins.ProbeOf(&f, probe).Ran = true
 		}
 	}
-	return f
+	return builtins.Derive(f)
 }
 
 func decide(p *rules.Policy, given dsl.Given, expect Expect) Outcome {

@@ -225,6 +225,9 @@ func (w *walker) callback(fn *function, callee syntax.Expr, s *scope) {
 		w.detach(name.Line, s, func() { w.call(fn, nil, s) })
 	case name.Is("beforeEach", "before", "beforeAll", "BeforeEach"):
 		w.inline(fn, s)
+	case name.Is("Run"):
+		w.suite.Tests++
+		fallthrough
 	default:
 		w.call(fn, nil, s.child())
 	}

@@ -16,6 +16,7 @@ import (
 type Suite struct {
 	Checks []Check
 	Marks  []Mark
+	Tests  int // runs of tests and subtests
 
 	words   map[string]bool
 	classes map[string]bool // capitalised names in Python

@@ -192,6 +192,7 @@ func (w *walker) expectedFailure(mark syntax.Node, fn *function, s *scope) {
 // runTest gives a test that asserts nothing one check: that it runs.
 func (w *walker) runTest(fn *function, args []syntax.Expr, s *scope) {
 	before := len(w.suite.Checks)
+	w.suite.Tests++
 	w.call(fn, args, s)
 	if len(w.suite.Checks) == before && fn.body.Has("(") {
 		w.emit(s, s.testAt.Line, Check{relation: runs, operands: []syntax.Expr{fn.body}})

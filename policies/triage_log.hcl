@@ -1,0 +1,117 @@
+# What a log alone suggests, as `runplan triage` reads it. Code can raise any of
+# these errors, so in a run the probes of triage.hcl decide first.
+
+# Nothing listens on a port that the system handed out, unless a test started it.
+rule "log-own-server-is-gone" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `(?:ECONNREFUSED|EADDRINUSE|dial tcp|listen tcp).*(?:127\.0\.0\.1|localhost|::1?\]?):(?:3[3-9]|[45]\d|6[0-5])\d{3}\b` &&
+    !(tests.causes matches `lookup \S+ on `)
+  EXPR
+  class   = "gate-red-code"
+  message = "A server that the tests start themselves was not there."
+}
+
+rule "log-package-is-not-installed" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)|Could not resolve:?|Can't resolve) ['"]?(?:@\w[\w.-]*/|\S*node_modules/|[a-z][\w.-]*(?:['"]|/[\w/-]+['"]))` &&
+    !(tests.causes matches `Cannot find module '(?:src|lib|app|tests?)/|Could not resolve host`) ||
+    tests.causes matches `(?m)No module named '?[A-Za-z]\w*'?$|(?:PackageNotFound|DistributionNotFound)|cannot load such file -- [a-z]|Can't locate \S+\.pm in @INC|Bundler::GemNotFound` ||
+    tests.causes matches `ERR_PACKAGE_PATH_NOT_EXPORTED|node_modules missing|npx canceled due to missing packages|could not determine executable to run|NODE_MODULE_VERSION|Couldn't find the node_modules state file` ||
+    tests.causes matches `\b(?:tsc|jest|vitest|eslint|mocha|prettier|vite|tsx|ts-node|next|webpack|ava|biome|playwright|c8|nyc): (?:command )?not found|node_modules/\.bin/\S+: (?:not found|No such file)` ||
+    any(tests.compile_errors, .message matches `TS2307: Cannot find module '(?:@\w|[a-z])|TS2688|TS7016: .* module '[@a-z]`)
+  EXPR
+  class   = "dep-provision-failed"
+  message = "A package that the project uses is not installed."
+}
+
+rule "log-disk-refuses-writes" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `(?i)no space left on device|disk quota exceeded|disk is full|read-only file ?system|input/output error|stale (?:nfs )?file handle|file size limit exceeded|file too large` ||
+    tests.causes matches `\b(?:ENOSPC|EROFS|EDQUOT):|code:? '?(?:ENOSPC|EROFS|EDQUOT)|No usable temporary directory`
+  EXPR
+  class   = "gate-red-env"
+  message = "A disk is full, read-only or failing."
+}
+
+rule "log-network-is-down" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `(?i)connection refused|could(?: not|n't) (?:resolve (?:host|proxy)|connect to)|failed to connect to|can't connect to|network is unreachable|no route to host|no such host` ||
+    tests.causes matches `(?i)temporary failure in name resolution|name or service not known|nodename nor servname|failed to lookup address|could not translate host name|cannot connect to the docker daemon` ||
+    tests.causes matches `(?:connect|getaddrinfo|code:?|errno) '?(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH)|connect ETIMEDOUT|dial tcp .*i/o timeout|TLS handshake timeout` ||
+    tests.causes matches `UnknownHostException|ERR_CONNECTION_REFUSED|ERR_NAME_NOT_RESOLVED|Is the server running|connection to server .* failed|valid Docker environment|Could not transfer artifact` ||
+    tests.causes matches `(?i)certificate (?:verify failed|signed by unknown authority|has expired)|unable to get local issuer|self.signed certificate|proxyconnect|terminal prompts disabled|permission denied \(publickey`
+  EXPR
+  class   = "gate-red-env"
+  message = "A service or the network could not be reached."
+}
+
+rule "log-port-is-taken" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `(?i)address already in use|port (?:\d+ )?is already (?:in use|allocated)|listen EADDRINUSE`
+  EXPR
+  class   = "gate-red-env"
+  message = "Something else holds a port that the tests need."
+}
+
+# A missing script of the project's own has a slash in its name.
+rule "log-program-is-missing" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `(?m)(?:^|: )[\w.+-]+: (?:command )?not found'?$|command not found: |executable file not found in|spawn(?:Sync)? [\w.+-]+ ENOENT|Cannot run program "[\w.+-]+"` ||
+    tests.causes matches `(?m)^(?:make(?:\[\d+\])?|(?:/usr/bin/)?env): ['‘]?[\w.+-]+['’]?: (?:No such file or directory|Command not found)|bad interpreter|(?:linker|C compiler) \S+ not found|no such command: ` ||
+    tests.causes matches `error while loading shared libraries|cannot open shared object file|GLIBC_[\d.]+' not found|JAVA_HOME .*(?:not set|invalid|not defined)|cannot open display|Missing X server` ||
+    exit == 127 && tests.causes == ''
+  EXPR
+  class   = "gate-red-env"
+  message = "A program or library is not installed."
+}
+
+rule "log-toolchain-is-the-wrong-version" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `requires go ?>?=? ?1|toolchain not available|does not match go tool version|code EBADENGINE|ERR_PNPM_UNSUPPORTED_ENGINE|engine "\w+" is incompatible|No such built-in module|node: bad option` ||
+    tests.causes matches `requires rustc|rustc \S+ is not supported|toolchain '.*' is not installed|requires a different Python|UnsupportedClassVersionError|release version \d+ not supported|invalid (?:target|source) release|requires Node(?:\.js)? `
+  EXPR
+  class   = "gate-red-env"
+  message = "The installed toolchain is not the version that the project needs."
+}
+
+# A test that is refused a file of its own making has only itself to blame, and
+# so has a script that was committed without its executable bit.
+rule "log-access-is-denied" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `(?i)(?:permission denied|operation not permitted).*[ '"]/(?:home|root|Users|var|usr|etc|opt|run|srv|mnt|dev|data|nonexistent|\.)|/(?:home|root|Users|var|usr|etc|opt|run|srv|mnt|dev|data|\.cache)/\S*(?: .*)?: (?:permission denied|operation not permitted)` ||
+    tests.causes matches `(?i)(?:bind|listen)\b.*permission denied|detected dubious ownership|index\.lock': File exists|Please tell me who you are|gpg failed to sign` ||
+    len(tests.failed) == 0 && tests.causes matches `(?i)permission denied|operation not permitted|insufficient permission|code EACCES` &&
+    !(tests.causes matches `(?:\./\S+|\.sh): Permission denied`)
+  EXPR
+  class   = "gate-red-env"
+  message = "The machine refused access to something that the gate needs."
+}
+
+# A heap that a runtime's own limit ends, or a test that leaks files, is the code.
+rule "log-resources-ran-out" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `(?i)cannot allocate memory|\bENOMEM:|spawn (?:ENOMEM|EAGAIN)|failed to reserve|could not reserve enough space|virtual memory exhausted|out of memory allocating|fatal process o(?:om|ut of memory)` ||
+    tests.causes matches `(?im)(?:fork|pthread_create).*resource temporarily unavailable|cannot fork|failed to create new OS thread|signal: killed|signal: 9, SIGKILL|killed signal terminated|(?:^|\] )Killed$|Error 137$` ||
+    len(tests.failed) == 0 && (exit == 137 || tests.causes matches `(?i)too many open files`)
+  EXPR
+  class   = "gate-red-env"
+  message = "The machine ran out of memory, processes or file handles."
+}
+
+# With no output, an ordinary exit code and no probe, nothing matches: `unknown`.
+rule "log-blames-the-code" {
+  step     = "gate"
+  when     = "trim(output) != '' || timed_out || exit in [134, 136, 139]"
+  class    = "gate-red-code"
+  message  = "`${gate.command}` failed with exit ${exit}, and nothing points at the machine or at dependencies."
+  evidence = [for t in concat(tests.compile_errors, tests.failed) : "${t.file == "" ? "" : "${t.file}:${t.line}: "}${t.name == "" ? "" : "${t.name}: "}${t.message}"]
+}
