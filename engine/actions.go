@@ -123,7 +123,7 @@ func (m *machine) doCarry(t *task, f *failure, choice rules.Choice) {
 }
 
 func (m *machine) doHold(t *task, f *failure, choice rules.Choice) {
-	on, length := holdTarget(choice.Rung, f.facts), choice.Rung.For
+	on, length := holdTarget(choice.Rung, f), choice.Rung.For
 	forAgent := on != onQueue && on != onStarts
 	if forAgent {
 		length = cmp.Or(f.facts.Agent.ResetIn, length)

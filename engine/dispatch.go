@@ -138,7 +138,7 @@ func (m *machine) agentEnded(t *task, o step.Outcome) {
 // which does not take its word for it.
 func (m *machine) callAnswered(t *task, f builtins.Facts) {
 	c := t.popCall()
-	m.lastProgress = m.now
+	m.progressed()
 	if c.Role == builtins.RoleReviewer {
 		m.reviewed(t, c, f)
 		return

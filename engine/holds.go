@@ -21,11 +21,11 @@ const shortestHold = 50 * time.Millisecond
 // hold is a pause that costs no task a rung. When its time is up, one task
 // tries again; the hold is lifted only once that task gets past its trouble.
 type hold struct {
-	stopped      record.Stopped // why, for the tasks that it leaves pending
-	since, until time.Time
-	forever      bool
-	renewals     int
-	trying       *task
+	stopped  record.Stopped // why, for the tasks that it leaves pending
+	until    time.Time
+	forever  bool
+	renewals int
+	trying   *task
 }
 
 func onAgent(name string) string { return "agent " + name }
@@ -33,10 +33,11 @@ func onAgent(name string) string { return "agent " + name }
 func (h *hold) inForce(now time.Time) bool { return h != nil && (h.forever || now.Before(h.until)) }
 
 // holdTarget reads a hold rung's "on", whose default depends on the step.
-func holdTarget(rung builtins.Rung, f builtins.Facts) string {
+// An agent can be held only over a failure after which an agent is picked anew.
+func holdTarget(rung builtins.Rung, f *failure) string {
 	switch {
-	case f.Agent.Name != "" && (rung.On == "agent" || rung.On == "" && f.Step == builtins.StepDispatch):
-		return onAgent(f.Agent.Name)
+	case f.Redo == stageLease && (rung.On == "agent" || rung.On == "" && f.Step == builtins.StepDispatch):
+		return onAgent(f.facts.Agent.Name)
 	case rung.On == "starts" || rung.On == "" && f.Step == builtins.StepLease:
 		return onStarts
 	}
@@ -45,9 +46,13 @@ func holdTarget(rung builtins.Rung, f builtins.Facts) string {
 
 // setHold begins or renews a hold. A length of zero follows the backoff.
 func (m *machine) setHold(on string, why record.Stopped, length time.Duration, forever bool) *hold {
+	if !m.stuck {
+		m.stuck, m.stuckSince = true, m.now
+	}
+	forever = forever || m.now.Sub(m.stuckSince) > m.facts.Settings.MaxHold
 	h, said := m.holds[on]
 	if !said {
-		h = &hold{since: m.now}
+		h = &hold{}
 		m.holds[on] = h
 	}
 	// Tasks that were under way when the hold began do not lengthen its backoff.
@@ -92,6 +97,9 @@ func (m *machine) lift(on string) {
 	m.moved = true
 }
 
+// progressed starts the time that max_hold bounds anew.
+func (m *machine) progressed() { m.stuck, m.stuckSince = false, m.now }
+
 func (m *machine) heldTargets() []string {
 	if len(m.holds) == 0 {
 		return nil
@@ -112,11 +120,7 @@ func (m *machine) nextWake() time.Time {
 		consider(t.NotBefore)
 	}
 	for _, h := range m.holds {
-		stuckSince := h.since
-		if m.lastProgress.After(stuckSince) {
-			stuckSince = m.lastProgress
-		}
-		if !h.forever && (len(m.running) > 0 || h.until.Sub(stuckSince) <= m.facts.Settings.MaxHold) {
+		if !h.forever && (len(m.running) > 0 || h.until.Sub(m.stuckSince) <= m.facts.Settings.MaxHold) {
 			consider(h.until)
 		}
 	}

@@ -45,10 +45,11 @@ type machine struct {
 	trials []*entry // gated alone, ahead of a review
 	gates  gateBook
 
-	holds        map[string]*hold
-	gaveUp       map[string]*lapse // by agent
-	lastProgress time.Time
-	costUSD      float64
+	holds      map[string]*hold
+	gaveUp     map[string]*lapse // by agent
+	stuck      bool              // a hold has been set since the last progress
+	stuckSince time.Time
+	costUSD    float64
 
 	running map[int]*flight
 	busy    map[pool]int
@@ -87,7 +88,7 @@ type flight struct {
 
 func newMachine(s setup, tip string, now time.Time) *machine {
 	m := &machine{
-		setup: s, tip: tip, now: now, lastProgress: now,
+		setup: s, tip: tip, now: now, stuckSince: now,
 		gates: newGateBook(), holds: map[string]*hold{}, gaveUp: map[string]*lapse{},
 		running: map[int]*flight{}, busy: map[pool]int{},
 	}

@@ -86,7 +86,8 @@ func (m *machine) activate(t *task, next stage) {
 // end takes a task out of play, and readies those that waited only for it.
 func (m *machine) end(t *task, how status) {
 	first := t.status == unstarted || t.status == active
-	t.status, m.moved, m.lastProgress = how, true, m.now
+	t.status, m.moved = how, true
+	m.progressed()
 	m.active, m.carried = without(m.active, t), without(m.carried, t)
 	if how == carried {
 		m.carried = append(m.carried, t)
