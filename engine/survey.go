@@ -50,6 +50,9 @@ func (r *runner) survey(ctx context.Context, h *history, tip string) (reality, e
 	}
 	for _, p := range h.tasks {
 		saved, _ := p.progress()
+		for _, c := range saved.Calls {
+			found.finished[c.Step] = r.worker.Finished(c.Step)
+		}
 		for _, commit := range append(saved.commits(), saved.Latest) {
 			if _, asked := found.exists[commit]; !asked && commit != "" {
 				_, missing := r.repo.Resolve(ctx, commit)
@@ -79,7 +82,6 @@ func (r *runner) surveyAttempts(ctx context.Context, h *history, found *reality)
 		folder, serial := layout.SplitStepName(name)
 		id := cmp.Or(ids[folder], folder)
 		found.serials[id] = max(found.serials[id], serial)
-		found.finished[name] = r.worker.Finished(name)
 		if _, latest := layout.SplitStepName(last[id].step); serial > latest && writesWork(name) {
 			last[id] = salvage{id, name, refs[ref]}
 		}

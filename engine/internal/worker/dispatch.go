@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 
 	"runplan/builtins"
 	"runplan/builtins/logtext"
 	"runplan/engine/internal/agent"
+	"runplan/engine/internal/git"
 	"runplan/engine/internal/layout"
 	"runplan/engine/internal/step"
 )
@@ -37,6 +39,8 @@ func (w *Worker) dispatch(ctx context.Context, spec step.Spec) (step.Outcome, er
 		commit, err := w.Repo.Resolve(ctx, w.Run.Attempts()+spec.Name)
 		if err == nil {
 			commit, err = w.ifChanged(ctx, d.From, commit)
+		} else if errors.Is(err, git.ErrNoSuchRevision) {
+			commit, err = d.From, nil // the sweep found nothing to save
 		}
 		return w.dispatched(spec, ending, commit), err
 	}
