@@ -31,7 +31,7 @@ func actions() map[string]action {
 }
 
 func (m *machine) doRepair(t *task, f *failure, choice rules.Choice) {
-	f.Action, f.Use, t.Repair = choice.Rung.Name, choice.Rung.Use, f.Class
+	f.Action, f.Use, f.Due = choice.Rung.Name, choice.Rung.Use, true
 	m.send(t, stageRepair)
 }
 

@@ -26,6 +26,7 @@ type failure struct {
 
 	Action string   `json:"action,omitempty"` // of the last rung that tried to mend it
 	Use    string   `json:"use,omitempty"`
+	Due    bool     `json:"due,omitempty"` // its repair is still to run
 	Held   bool     `json:"held,omitempty"`
 	Notes  []string `json:"notes,omitempty"`
 
@@ -103,6 +104,9 @@ func (m *machine) raise(t *task, f *failure, verdict rules.Verdict) {
 	}
 	if earlier := t.failure(f.Class); earlier != nil {
 		f.Action, f.Use, f.Held = earlier.Action, earlier.Use, earlier.Held
+		if earlier.Due && f.Redo == stageRepair {
+			f.Redo = earlier.Redo // its own repair has failed the same way
+		}
 		t.Failures = slices.DeleteFunc(t.Failures, func(open *failure) bool { return open == earlier })
 	}
 	t.Failures = append(t.Failures, f)

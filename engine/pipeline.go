@@ -134,13 +134,20 @@ func (m *machine) repair(t *task) {
 	if !m.free(gateJobs) {
 		return
 	}
-	f := t.failure(t.Repair)
+	var f *failure
+	for _, open := range t.Failures {
+		if open.Due {
+			f = open
+		}
+	}
 	from := t.startingPoint()
 	spec := step.Spec{Name: t.nextStepName("repair"), Facts: m.rungFacts(t, f), Repair: &step.Repair{Base: from.Base, From: from.Work, Use: f.Use}}
 	m.run(t, gateJobs, spec, func(o step.Outcome) {
-		switch {
-		case o.Failed && o.Facts.Step == builtins.StepInternal:
+		if o.Facts.Error != "" {
 			m.fail(t, o)
+			return
+		}
+		switch f.Due = false; {
 		case o.Failed:
 			m.rungFailed(t, f.Class, repairNote(f.Use, o))
 		case o.Commit == from.Work && t.Conflict == nil:

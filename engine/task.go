@@ -71,7 +71,6 @@ type progress struct {
 	Failures []*failure     `json:"failures,omitempty"` // at most one for each class
 	Cursors  map[string]int `json:"cursors,omitempty"`
 	Excused  []string       `json:"excused,omitempty"` // checks and commands let pass until the next edit
-	Repair   string         `json:"repair,omitempty"`  // the class whose repair rung is due
 	Reviewed bool           `json:"reviewed,omitempty"`
 	Proof    proof          `json:"proof,omitzero"`
 	Solved   int            `json:"solved,omitempty"`
