@@ -13,6 +13,7 @@ import (
 
 // carry lets go of a red task for its successor to take on.
 func (m *machine) carry(t *task) {
+	m.send(t, stageQueue)
 	m.record(t, record.TaskCarried, "", t.Why)
 	m.end(t, carried)
 	m.settleCarried()

@@ -110,7 +110,7 @@ func (m *machine) edited(t *task, e edit) {
 // editAccepted moves on from an edit that the checks have no more to say about.
 func (m *machine) editAccepted(t *task) {
 	unchanged := t.Work == t.Edit.Undo.Work
-	if c := t.Edit.Call; unchanged && c != nil && c.SentBy != "" {
+	if c := t.Edit.Call; unchanged && c != nil && t.failure(c.SentBy) != nil {
 		// The same tree would only fail the same way.
 		m.rungFailed(t, c.SentBy, "The "+c.Role+" left no change that could be kept.")
 		return
