@@ -3,6 +3,7 @@ package plan
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"runplan/engine/plan/internal/markdown"
@@ -13,8 +14,9 @@ var (
 	// numberedBox matches "1. ", "2.3 ", "7.9* " and "Task 4: ".
 	numberedBox = regexp.MustCompile(`(?i)^[*_\\\s]*(?:(?:` + taskWords + `)\s*(\p{Nd}+(?:\.\p{Nd}+)*[a-z]?)[.:：]?|(\p{Nd}+(?:[a-z]?\.\p{Nd}+)+(?:\.?[a-z]\b)?)[.:)]?|(\p{Nd}+[a-z]?)\\?[.:)、．])(?:\\?\*+[.:]?)?(?:\s+|$|(\p{Han}|\p{Hiragana}|\p{Katakana}|\p{Hangul}))`)
 	// codedBox matches "T001 ", "**T-027a**: " and "[T3] ".
-	codedBox      = regexp.MustCompile(`(?i)^[*_\[\x60~\s]*(?:\[P\]\s*)?((?:[TТ]|TASK)-?\d+(?:[.-]\d+)*[a-z]?\d?(?:-[a-z]+\d*)?)()()[*_\]\x60.:：]*(?:\s+|$|(\[))`)
-	inlineNeeds   = regexp.MustCompile(`(?i)[(\[（](?:[^()]*[,;] )?(?:depends on|blocked by|after|requires|needs|依赖于?)[:：]?\s*((?:tasks? )?T?-?\d[^()\]）]*)|\bdepends on:? (T-?\d[^:.()]*)`)
+	codedBox = regexp.MustCompile(`(?i)^[*_\[\x60~\s]*(?:\[P\]\s*)?((?:[TТ]|TASK)-?\d+(?:[.-]\d+)*[a-z]?\d?(?:-[a-z]+\d*)?)()()[*_\]\x60.:：]*(?:\s+|$|(\[))`)
+	// inlineNeeds takes a bare number for a task only after "depends on".
+	inlineNeeds   = regexp.MustCompile(`(?i)[(\[（](?:[^()]*[,;] )?(?:(?:depends on|blocked by|依赖于?)[:：]?\s*(\d[^()\]）]*)|(?:depends on|blocked by|after|requires|needs|依赖于?)[:：]?\s*((?:tasks? |T-?)\d[^()\]）]*))|\bdepends on:? (T-?\d[^:.()]*)`)
 	criteriaTitle = regexp.MustCompile(`(?i)^[^\pL]*(?:(?:overall|final|global) )?(?:(?:acceptance|success|completion|exit|done) (?:criteria|metrics)|definition of done|acceptance$|验收标准|成功标准|完了条件|完了基準|受け入れ基準|критерии|criterios de)`)
 )
 
@@ -65,6 +67,9 @@ func (doc *document) numberedUnits(pattern *regexp.Regexp) []*unit {
 	inSteps := false
 	for i, l := range doc.lines {
 		id, title := boxID(l, pattern)
+		if next := nextNumber(last); id == "" && l.Box.Present && l.Level == 0 && next != "" && strings.HasPrefix(l.Body, next+" ") {
+			id, title = next, l.Body[len(next)+1:] // its dot was forgotten
+		}
 		if id == "" {
 			continue
 		}
@@ -82,6 +87,18 @@ func (doc *document) numberedUnits(pattern *regexp.Regexp) []*unit {
 	}
 	doc.endItems(units)
 	return units
+}
+
+// nextNumber returns "4" after task 3 or 3.2.
+func nextNumber(last *unit) string {
+	if last == nil {
+		return ""
+	}
+	top, _, _ := strings.Cut(last.id, ".")
+	if n, err := strconv.Atoi(top); err == nil {
+		return strconv.Itoa(n + 1)
+	}
+	return ""
 }
 
 // outermostUnits finds the checkboxes that are neither steps nor criteria.
@@ -141,13 +158,26 @@ func (r *reader) readBoxes(doc *document, units []*unit) {
 		r.readFields(d, lines[1:])
 		d.Done = lines[0].Box.Ticked
 		d.Accept = distinct(append(prose.Accept(lines[:1], prose.InStep), d.Accept...))
-		if m := inlineNeeds.FindStringSubmatch(u.title); m != nil && !d.Positional {
-			d.needs = append(d.needs, reference{m[1] + m[2], d.Line, hinted})
+		sentence := u.title + wrapped(lines)
+		if m := inlineNeeds.FindStringSubmatch(sentence); m != nil && !d.Positional {
+			d.needs = append(d.needs, reference{m[1] + m[2] + m[3], d.Line, inPassing})
 		}
 		if len(d.Files) == 0 {
-			d.mention(u.title)
+			d.mention(sentence)
 		}
 	})
+}
+
+// wrapped returns the rest of a line that goes on in the lines below it.
+func wrapped(lines []markdown.Line) string {
+	var rest strings.Builder
+	for _, l := range lines[1:] {
+		if label, _ := prose.LabelOf(l); l.Kind != markdown.Prose || label != prose.Unlabelled {
+			break
+		}
+		rest.WriteString(" " + l.Body)
+	}
+	return rest.String()
 }
 
 // mention adds the files that a sentence names to a task's.

@@ -20,7 +20,7 @@ func (r *reader) readChecklist(doc *document) {
 }
 
 // withSymbolBoxes reads ☐ and ☑ as checkboxes, if any is still open. Without an
-// open one, a ✅ is only decoration.
+// open one, a ✅ is only decoration, and doc itself is returned.
 func (doc *document) withSymbolBoxes() *document {
 	lines := slices.Clone(doc.lines)
 	meant := false

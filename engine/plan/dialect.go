@@ -134,7 +134,7 @@ var (
 // recogniseMarkdown goes by what the tasks are. The path and stock phrases only
 // tell apart dialects that are written alike.
 func recogniseMarkdown(doc *document, path, text string) string {
-	headings := len(doc.taskHeadings())
+	headings, numbered := len(doc.taskHeadings()), doc.isNumbered(numberedBox)
 	opening := strings.ToLower(text[:min(len(text), 2<<10)])
 	switch coded := len(doc.numberedUnits(codedBox)); {
 	case coded > 0 && coded >= headings && doc.isNumbered(codedBox):
@@ -145,12 +145,11 @@ func recogniseMarkdown(doc *document, path, text string) string {
 		return "ralphex"
 	case strings.Contains(path, "/openspec/"):
 		return "openspec"
-	case doc.isNumbered(numberedBox) && (headings == 0 || doc.numbersAreTasks()):
-		if strings.Contains(path, "/.kiro/") || doc.has(markdown.Item, requirementTag) {
-			return "kiro"
-		}
+	case numbered && (strings.Contains(path, "/.kiro/") || doc.has(markdown.Item, requirementTag)):
+		return "kiro"
+	case numbered && (headings == 0 || doc.numbersAreTasks()):
 		return "openspec"
-	case headings > 0 || !slices.ContainsFunc(doc.withSymbolBoxes().lines, hasBox):
+	case headings > 0 || !slices.ContainsFunc(doc.lines, hasBox) && doc.withSymbolBoxes() == doc:
 		return "markdown"
 	}
 	return "checklist"

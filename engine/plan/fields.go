@@ -86,8 +86,16 @@ func listUnder(lines []markdown.Line) []markdown.Line {
 	return items
 }
 
+// continued returns the rest of a list that is wrapped after a comma.
+func continued(value string, lines []markdown.Line) string {
+	if strings.HasSuffix(value, ",") {
+		return wrapped(lines)
+	}
+	return ""
+}
+
 func (r *reader) readFiles(d *draft, value string, lines []markdown.Line) {
-	entries := []markdown.Line{{Body: value, Number: lines[0].Number}}
+	entries := []markdown.Line{{Body: value + continued(value, lines), Number: lines[0].Number}}
 	if value == "" {
 		entries = listUnder(lines)
 	}

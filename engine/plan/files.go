@@ -31,17 +31,48 @@ func Covers(declared, file string) bool {
 	if rest, ok := strings.CutPrefix(file, declared); ok && (rest == "" || rest[0] == '/') {
 		return true
 	}
-	// Brackets alone are far more often a route's folder, as in app/[id].
-	return strings.ContainsAny(declared, "*?{") && doublestar.MatchUnvalidated(brackets.Replace(declared), file)
+	return isGlob(declared) && doublestar.MatchUnvalidated(brackets.Replace(declared), file)
 }
+
+// Brackets make no glob: they are far more often a route's folder, as in app/[id].
+func isGlob(declared string) bool { return strings.ContainsAny(declared, "*?{") }
 
 var brackets = strings.NewReplacer("[", `\[`, "]", `\]`)
 
 // Overlap reports whether two tasks' declared paths have a file in common.
 func Overlap(a, b []string) bool {
-	return slices.ContainsFunc(a, func(x string) bool {
-		return slices.ContainsFunc(b, func(y string) bool { return Covers(x, y) || Covers(y, x) })
-	})
+	return len(a) > 0 && len(b) > 0 && newPathSet(a).overlaps(newPathSet(b))
+}
+
+// A pathSet compares long lists of paths without trying every pair.
+type pathSet struct {
+	paths, globs []string
+	holds        map[string]bool // each path, and each folder above one
+}
+
+func newPathSet(paths []string) pathSet {
+	set := pathSet{paths: paths, holds: map[string]bool{}}
+	for _, declared := range paths {
+		set.holds[declared] = true
+		if isGlob(declared) {
+			set.globs = append(set.globs, declared)
+		}
+		for i, r := range declared {
+			if r == '/' {
+				set.holds[declared[:i]] = true
+			}
+		}
+	}
+	return set
+}
+
+func (a pathSet) overlaps(b pathSet) bool { return a.takesIn(b) || b.takesIn(a) }
+
+func (a pathSet) takesIn(b pathSet) bool {
+	return slices.ContainsFunc(a.paths, func(declared string) bool { return b.holds[declared] }) ||
+		slices.ContainsFunc(a.globs, func(glob string) bool {
+			return slices.ContainsFunc(b.paths, func(file string) bool { return Covers(glob, file) })
+		})
 }
 
 func (r *reader) checkWaveFiles() {

@@ -21,11 +21,13 @@ var (
 	taskHeading  = regexp.MustCompile(`(?i)` + ornament + `(?:` + taskWords + `)(?:-|\b|)` + headingID)
 	codedHeading = regexp.MustCompile(`^[^\pL\pN]*((?:[Tt]|US|TASK)-?\d+(?:\.\d+)*[a-z]?)\b()()`)
 	// stepHeading is for plans that have nothing else to go by.
-	stepHeading = regexp.MustCompile(`(?i)` + ornament + `(?:step|iteration|commit|agent|story|paso|passo|étape|schritt|шаг|步骤|ステップ|단계)` + headingID)
-	notAnID     = regexp.MustCompile(`(?i)^(?:s|n|e|list|overview|summary|breakdown|description|details|dependencies|order|status|format|groups?|notes?|template|列表|概览|清单|一覧|목록)$`)
-	doneMark    = regexp.MustCompile(`(?i)✅|✔|[(\[](?:done|completed?)[)\]]|[-—–] (?:done|completed?)$|^~~.*~~$`)
-	doneStatus  = regexp.MustCompile(`(?i)^[^\pL]*(?:done|completed?|finished|已完成|完成|完了|완료)[^\pL]*(?:$|\()`)
-	parallelTag = regexp.MustCompile(`(?i)[\[(]P[\])][:：]?\s*`)
+	stepHeading  = regexp.MustCompile(`(?i)` + ornament + `(?:step|iteration|commit|agent|story|paso|passo|étape|schritt|шаг|步骤|ステップ|단계)` + headingID)
+	notAnID      = regexp.MustCompile(`(?i)^(?:s|n|e|list|overview|summary|breakdown|description|details|dependencies|order|status|format|groups?|notes?|template|列表|概览|清单|一覧|목록)$`)
+	englishWord  = regexp.MustCompile(`^[A-Z]?[a-z]{4,}$`)
+	hasSeparator = regexp.MustCompile(`[:：—–]|[.-] |\d\W*$`)
+	doneMark     = regexp.MustCompile(`(?i)✅|✔|[(\[](?:done|completed?)[)\]]|[-—–] (?:done|completed?)$|^~~.*~~$`)
+	doneStatus   = regexp.MustCompile(`(?i)^[^\pL]*(?:done|completed?|finished|已完成|完成|完了|완료)[^\pL]*(?:$|\()`)
+	parallelTag  = regexp.MustCompile(`(?i)[\[(]P[\])][:：]?\s*`)
 )
 
 // headingOf returns the id and title of a heading that pattern takes for a task's.
@@ -95,7 +97,17 @@ func (doc *document) endsTask(u *unit, l markdown.Line, isTask bool) bool {
 
 // taskHeadings returns the plan's task headings, in whichever style it has.
 func (doc *document) taskHeadings() []*unit {
-	if units := doc.headingUnits(taskHeading); len(units) > 0 {
+	units := doc.headingUnits(taskHeading)
+	numbered := slices.ContainsFunc(units, func(u *unit) bool { return strings.ContainsAny(u.id, "0123456789") })
+	seen := map[string]bool{}
+	units = slices.DeleteFunc(units, func(u *unit) bool {
+		// "Task Order:" and "Task 3 results" are about the tasks.
+		about := numbered && englishWord.MatchString(u.id) || seen[u.id] && !hasSeparator.MatchString(doc.lines[u.start].Body)
+		seen[u.id] = true
+		return about && !u.isParent
+	})
+	// "# Task: Add login" is the title of a checklist.
+	if isTitle := len(units) == 1 && units[0].id == "" && slices.ContainsFunc(doc.lines, hasBox); len(units) > 0 && !isTitle {
 		return units
 	}
 	return doc.headingUnits(codedHeading)

@@ -46,7 +46,9 @@ func TestTestFirstChains(t *testing.T) {
 		"the task's own words": {"- [ ] 1. Write a bug exploration test\n  - This test MUST FAIL on unfixed code\n- [ ] 2. Write preservation tests\n- [ ] 3. Fix\n- [ ] 3.1 Fix it\n- [ ] 4. Checkpoint\n",
 			"1! 2! 3.1 4", "1 2~1 3.1~2 4~3.1"},
 		"a person's task on the way": {"- [ ] T1 Write failing tests for A\n- [ ] T2 Get approval of the tests\n- [ ] T3 Implement A\n", "T1! T2 T3", "T1 T2~T3 T3~T1"},
-		"a red step within a task":   {"## Task 1: Parser\n**Files:** 'a.go', 'a_test.go'\n\nRun: 'go test'\nExpected: FAIL\n## Task 2: More\n", "1 2", "1 2~1"},
+		"a phase of tests": {"## Phase 2: Tests First (TDD)\nThese MUST FAIL before any code.\n- [ ] T1 Contract test for A\n- [ ] T2 Set up a mock server\n- [ ] T3 Run them and see them fail\n## Phase 3: Core\n- [ ] T4 A\n- [ ] T5 B\n",
+			"T1! T2! T3! T4+ T5", "T1 T2~T1 T3~T2 T4~T3 T5~T4"},
+		"a red step within a task": {"## Task 1: Parser\n**Files:** 'a.go', 'a_test.go'\n\nRun: 'go test'\nExpected: FAIL\n## Task 2: More\n", "1 2", "1 2~1"},
 		"stated needs": {"## Task 1: Parser tests\n**Files:** 'a_test.go'\n\nRun: 'go test'\nExpected: FAIL\n## Task 2: Docs\n**Blocked by:** —\n## Task 3: Parser\n**Blocked by:** 1\n## Task 4: Use it\n**Blocked by:** 3\n",
 			"1! 2+ 3 4", "1 2~1 3~2 4<3"},
 	} {
@@ -129,4 +131,37 @@ func TestWideWavesStayLinear(t *testing.T) {
 	p := readText(t, "p.md", text.String())
 	equal(t, []int{len(p.Tasks[599].Deps), len(p.Stages())}, []int{200, 3})
 	equal(t, edges(readText(t, "again.json", marshal(t, p))), edges(p))
+}
+
+// Each of these is a habit of real plans that a plain reading gets wrong.
+func TestHabits(t *testing.T) {
+	for name, c := range map[string]struct{ text, edges string }{
+		"tasks quoted again in an example": {"- [ ] T001 A\n- [ ] T002 B (depends on T001)\n## Parallel Example\n- [ ] T001 A, in short\n", "T001 T002<T001"},
+		"a wrapped sentence":               {"- [ ] T1 [P] Add\n  src/a.py\n- [ ] T2 [P] Extend\n  src/a.py\n- [ ] T3 C\n  (depends on T1)\n", "T1 T2~T1 T3<T1~T2"},
+		"a mention of a later task":        {"- [ ] T1 A (depends on T2)\n- [ ] T2 B (depends on T1)\n", "T1 T2<T1"},
+		"a number that is no task":         {"- [ ] 1. A\n- [ ] 2. B\n- [ ] 3. Retry (after 1 second)\n", "1 2~1 3~2"},
+		"a forgotten dot":                  {"- [ ] 1. A\n- [ ] 2. B\n- [ ] 3 C\n", "1 2~1 3~2"},
+		"headings about the tasks":         {"## Task Execution: notes\n## Task 1: A\n## Task 2: B\n## Task 1 results\n", "1 2~1"},
+		"a title that says Task":           {"# Task: Add login\n- [ ] A\n- [ ] B\n", "1 2~1"},
+		"numbers that restart in a wave":   {"## Wave 1\n### Task 1: A\n## Wave 2\n### Task 1: B\n", "1 1-2~1"},
+		"coded headings":                   {"### T001: A\n### T002 [P]: B\n### T003 [P]: C\n", "T001 T002~T001 T003~T001"},
+		"a summary of symbols":             {"### T001: A\n## Done\n- ✅ T001 A\n- ✅ T001 again\n", "T001"},
+		"symbols for boxes":                {"☑ A\n☐ B\n", "1 2~1"},
+		"bold lines for headings":          {"**Task 1: A**\n\n**Task 2: B**\n", "1 2~1"},
+		"underlined headings":              {"Task 1: A\n---------\ntext\n\nTask 2: B\n---------\n", "1 2~1"},
+		"tasks inside details":             {"<details>\n- [ ] A\n</details>\n\n<!--\n- [ ] not this\n-->\n- [ ] B\n", "1 2~1"},
+	} {
+		t.Run(name, func(t *testing.T) { equal(t, edges(readText(t, "p.md", c.text)), c.edges) })
+	}
+}
+
+func TestOverlap(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"a/b.go", "a/b.go"}: true, {"a", "a/b.go"}: true, {"a/b.go", "a/**/*.go"}: true, {"a/{b,c}.go", "a/c.go"}: true,
+		{"a/b.go", "a/c.go"}: false, {"a", "ab/c.go"}: false, {"app/[id]/*.ts", "app/i/x.ts"}: false,
+	} {
+		if got := Overlap(pair[:1], pair[1:]); got != want {
+			t.Errorf("%q: got %v", pair, got)
+		}
+	}
 }

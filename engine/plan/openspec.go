@@ -10,7 +10,7 @@ func (r *reader) readOpenSpec(doc *document) {
 		r.readBoxes(doc, doc.numberedUnits(numberedBox))
 	case slices.ContainsFunc(doc.lines, hasBox) && len(doc.outermostUnits()) > 0:
 		r.readChecklist(doc)
-	case len(doc.taskHeadings()) == 0 && slices.ContainsFunc(doc.withSymbolBoxes().lines, hasBox):
+	case len(doc.taskHeadings()) == 0 && doc.withSymbolBoxes() != doc:
 		r.readChecklist(doc)
 	default:
 		r.readHeadings(doc)

@@ -19,6 +19,7 @@ import (
 const (
 	maxBytes = 16 << 20
 	maxTasks = 10_000
+	maxLines = 1_000_000
 )
 
 // Options says how to read a plan. The zero value suits most.
@@ -141,6 +142,10 @@ func (r *reader) parse(raw []byte) {
 	text := strings.TrimSpace(r.file.Text)
 	if text == "" {
 		r.fail(0, "the plan is empty. %s", minimalPlan)
+		return
+	}
+	if strings.Count(r.file.Text, "\n") > maxLines {
+		r.fail(0, "the plan is over the limit of a million lines; split it")
 		return
 	}
 	r.readDialect()

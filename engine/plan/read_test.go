@@ -89,6 +89,7 @@ func TestInvalidPlans(t *testing.T) {
 		"no tasks":         {"# Notes\n\nNothing here.\n", []string{"no tasks", "### Task 1"}},
 		"line breaks lost": {"# Plan " + strings.Repeat("### Task 1: Do it **Files:** a.go ", 9), []string{"line breaks"}},
 		"too large":        {strings.Repeat("x", maxBytes+1), []string{"16 MiB"}},
+		"too long":         {"x" + strings.Repeat("\n", maxLines+1), []string{"a million lines"}},
 		"too many":         {repeated(maxTasks+1, "## Task %d\n"), []string{"10001 tasks", "10,000"}},
 		"bad JSON":         {"{\n\"tasks\": [\n{\"id\" 1}\n]}", []string{":3: not valid JSON"}},
 		"every problem": {`{"tasks": [

@@ -17,9 +17,10 @@ type reference struct {
 type trust uint8
 
 const (
-	exact  trust = iota // one id, which must exist
-	listed              // a list of ids, which must exist
-	hinted              // text that may name ids; the rest is a warning
+	exact     trust = iota // one id, which must exist
+	listed                 // a list of ids, which must exist
+	hinted                 // text that may name ids; the rest is a warning
+	inPassing              // the same, within a sentence, so only of tasks above it
 )
 
 var (

@@ -52,7 +52,11 @@ func (r *reader) named(x *idIndex, d *draft, references []reference) []string {
 			d.stated, d.placed = false, d.waved
 		}
 		for _, i := range found {
-			if other := r.drafts[i]; other != d || ref.trust != hinted {
+			switch other := r.drafts[i]; {
+			case other == d && ref.trust >= hinted:
+			case other.Line > d.Line && ref.trust == inPassing:
+				r.warn(ref.line, "task %s mentions that it depends on %s, which comes later; the plan's order is kept", d.ID, other.ID)
+			default:
 				ids = append(ids, other.ID)
 			}
 		}

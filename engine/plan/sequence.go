@@ -17,24 +17,33 @@ func sequence(order []*draft) {
 		}
 		stage := order[:size]
 		order = order[size:]
+		files := make([]pathSet, size)
 		for i, d := range stage {
-			if !d.placed {
-				d.follow(ends, stage[:i])
+			if d.placed {
+				continue
+			}
+			own := newPathSet(d.Files)
+			d.follow(lastToShare(own, files[:i], stage, ends))
+			if d.Open() {
+				files[i] = own
 			}
 		}
 		ends = newEnds(ends, stage)
 	}
 }
 
-// follow puts a task after the previous stage, and after the last task of its
-// own stage that shares a file with it.
-func (d *draft) follow(previous, beside []*draft) {
-	for _, other := range slices.Backward(beside) {
-		if other.Open() && !other.placed && Overlap(d.Files, other.Files) {
-			previous = []*draft{other}
-			break
+// lastToShare returns the last task of a stage that shares a file with the next.
+// If none does, that task waits only for the previous stage.
+func lastToShare(own pathSet, before []pathSet, stage, previous []*draft) []*draft {
+	for i, files := range slices.Backward(before) {
+		if own.overlaps(files) {
+			return stage[i : i+1]
 		}
 	}
+	return previous
+}
+
+func (d *draft) follow(previous []*draft) {
 	for _, other := range previous {
 		if !slices.Contains(d.Deps, other.ID) && !slices.Contains(d.After, other.ID) {
 			d.After = append(d.After, other.ID)

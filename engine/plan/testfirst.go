@@ -17,9 +17,14 @@ func (r *reader) chainTestFirst(order []*draft) {
 	open := slices.DeleteFunc(slices.Clone(order), func(d *draft) bool { return !d.Open() || d.Exact })
 	for i, d := range open {
 		// Tests that follow failing ones are red too, whatever their own result.
-		mustFail := i > 0 && open[i-1].TestFirst || everywhere && len(d.Accept) == 0
-		d.TestFirst = !d.Manual && prose.OnlyWritesTests(d.Title, d.Files) &&
-			(mustFail || prose.SaysTestsMustFail(d.context) || len(d.Accept) == 0 && prose.SaysTestsMustFail(d.Prompt))
+		afterRed := i > 0 && open[i-1].TestFirst
+		switch {
+		case d.Manual:
+		case prose.OnlyWritesTests(d.Title, d.Files):
+			d.TestFirst = afterRed || prose.SaysTestsMustFail(d.context) || len(d.Accept) == 0 && (everywhere || prose.SaysTestsMustFail(d.Prompt))
+		case afterRed:
+			d.TestFirst = prose.WatchesTestsFail(d.Title) || d.Phase == open[i-1].Phase && prose.IsTestPhase(d.Phase)
+		}
 	}
 	firstNeededAt := map[string]int{}
 	for i, d := range slices.Backward(open) {

@@ -58,10 +58,11 @@ func fenceOf(s string) string {
 	return s[:len(s)-len(info)]
 }
 
-// mask turns a line into plain text of the same length and indent.
+// mask turns a line into plain text of the same length, and within reason of
+// the same indent.
 func mask(line []byte) {
 	for i, c := range line {
-		if c != ' ' && c != '\t' {
+		if c != ' ' && c != '\t' || i > maxNesting {
 			line[i] = 'x'
 		}
 	}

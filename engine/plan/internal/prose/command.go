@@ -25,9 +25,11 @@ var (
 	quotedText  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'`)
 	assignment  = regexp.MustCompile(`^\w+=`)
 	programName = regexp.MustCompile(`^[a-z_.\[][\w.+/-]*$|^[\w.-]+/[\w./-]+$`)
-	notPortable = regexp.MustCompile(`<[\pL][^<>]*>|(?:^|\s)\.\.\.(?:\s|$)|…|&\s*$|\s&\s|<<|(?:^|[\s=])(?:~/|/Users/|/home/|[A-Za-z]:\\|\.\\|/?path/to/)|\bcd\s+(?:/|\.\./\.\.)|\$env:|\{\{`)
-	lasting     = regexp.MustCompile(`^(?:--watch(?:All)?|--ui|--headed|--reload|http\.server|runserver|bootRun|spring-boot:run|phx\.server|(?:\w+[:-])?(?:dev|start|serve|server|watch|preview|storybook|deploy|publish|release)(?::\w+)?)$`)
-	checkWord   = regexp.MustCompile(`(?i)test|spec|check|lint|build|verify|valid|compile|vet|clippy|analy[sz]e|assemble|^ci$|tsc|e2e`)
+	notPortable = regexp.MustCompile(`<[\pL][^<>]*>|(?:^|\s)\.\.\.(?:\s|$)|…|&\s*$|\s&\s|<<|\$env:|\{\{`)
+	// A path of the author's would test their checkout, not the task's tree.
+	ownMachine = regexp.MustCompile(`(?:^|[\s="'])(?:~/|/Users/|/home/|[A-Za-z]:\\|\.\\|/?path/to/)|(?:\bcd|\s-C|--prefix|--cwd|--dir)[\s=]+["']?(?:/|\$\{?HOME|\.\.)`)
+	lasting    = regexp.MustCompile(`^(?:--watch(?:All)?|--ui|--headed|--reload|http\.server|runserver|bootRun|spring-boot:run|phx\.server|(?:\w+[:-])?(?:dev|start|serve|server|watch|preview|storybook|deploy|publish|release)(?::\w+)?)$`)
+	checkWord  = regexp.MustCompile(`(?i)test|spec|check|lint|build|verify|valid|compile|vet|clippy|analy[sz]e|assemble|^ci$|tsc|e2e`)
 
 	wrappers  = wordSet("env time timeout exec npx bunx pnpx xvfb-run ! (")
 	neutrals  = wordSet("cd echo printf true export set source . pushd popd")
@@ -41,7 +43,8 @@ var (
 	actors = wordSet(`git gh rm rmdir mv cp mkdir touch chmod chown ln sed sudo kill pkill killall curl wget http ssh scp open xdg-open code vim nano
 		docker docker-compose podman kubectl brew apt apt-get pip pip3 gem psql mysql redis-cli uvicorn gunicorn flask streamlit nodemon serve http-server
 		watch sleep claude codex for while if then do done fi else exit`)
-	actions = wordSet("install i add remove uninstall update upgrade init new create get tidy migrate generate push login link up sync archive apply destroy --write --fix -w")
+	actions   = wordSet("install i add remove uninstall update upgrade init new create get tidy migrate generate push login link up sync archive apply destroy --write --fix -w")
+	takesName = wordSet("--filter -F -C -p --package --prefix --workspace workspace -w --cwd --dir --project")
 	// Words that a sentence has and a command line does not.
 	sentenceWords = wordSet("passes pass succeeds should must is are the and with without works returns shows prints exits fails still sure that to all")
 )
@@ -50,7 +53,7 @@ var (
 func purposeOf(command string) purpose {
 	bare := quotedText.ReplaceAllString(command, "''")
 	bare, _, _ = strings.Cut(bare, " #")
-	if notPortable.MatchString(bare) || strings.Count(bare, "'")%2 != 0 || strings.Contains(bare, `"`) {
+	if notPortable.MatchString(bare) || ownMachine.MatchString(command) || strings.Count(bare, "'")%2 != 0 || strings.Contains(bare, `"`) {
 		return unfit
 	}
 	most := neutral
@@ -96,7 +99,10 @@ func purposeOfWords(words []string) purpose {
 // What follows a word such as "test" only names what is tested.
 func lastsOrActs(program string, args []string) bool {
 	named := checkers[program]
-	for _, arg := range args {
+	for i, arg := range args {
+		if i > 0 && takesName[args[i-1]] {
+			continue
+		}
 		if (!named || strings.HasPrefix(arg, "--") || strings.Contains(arg, ":watch")) && (lasting.MatchString(arg) || actions[arg] && arg != "-w") {
 			return true
 		}

@@ -10,7 +10,7 @@ var (
 	tags = regexp.MustCompile(`^(?:\s*\[[^\]]{1,12}\])*[^\pL\pN(\[]*`)
 
 	byHand = regexp.MustCompile(`(?i)^(?:(?:final|perform|do|run|conduct|complete|execute|a|quick|full|optional)\W+)*` +
-		`(?:manual(?:ly)?|human)[ -](?:[\w/-]+ ){0,2}?(?:test|verif|check|validat|qa\b|review|smoke|confirm|inspect|approv|acceptance|walk|sign-off|try\b)|` +
+		`(?:manual(?:ly)?|human)[ -](?:[\w/-]+ ){0,2}?(?:test|verif|check|validat|qa\b|review|smoke|confirm|inspect|approv|acceptance|walk|sign-off|try\b|e2e)|` +
 		`^(?:manual|human)(?: step| only| action)?\s*(?:[:—–]|- |$)|` +
 		`^(?:test|verify|check|validate|confirm|review|inspect|smoke[ -]test)\b[^.;]*\b(?:manually|by hand)\b|` +
 		`^(?:get|obtain|await|wait for|request|seek|ask for)\b[^.;]*\b(?:approval|sign-?off)\b|` +
@@ -73,6 +73,19 @@ func SaysTestsMustFail(text string) bool {
 	}
 	return false
 }
+
+var (
+	watchFail = regexp.MustCompile(`(?i)^(?:run|verify|confirm|ensure|check)\b.*\b(?:fail(?:ing)?|red)\b`)
+	testPhase = regexp.MustCompile(`(?i)^[^\pL]*(?:phase\s*[\d.]+\W*)?(?:write |failing |contract )*tests?(?: first\b|\s*\(|\s*$)`)
+)
+
+// WatchesTestsFail reports whether a task only confirms that tests fail.
+func WatchesTestsFail(title string) bool {
+	return watchFail.MatchString(tags.ReplaceAllString(title, ""))
+}
+
+// IsTestPhase reports whether a phase's title gives it wholly to tests.
+func IsTestPhase(title string) bool { return testPhase.MatchString(title) }
 
 // mayMentionFailure spares most lines the far slower pattern.
 func mayMentionFailure(line string) bool {

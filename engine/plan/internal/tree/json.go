@@ -30,6 +30,7 @@ type jsonParser struct {
 	text    string
 	lines   source.Lines
 	decoder *json.Decoder
+	values  int
 }
 
 // next returns where the next token starts.
@@ -38,8 +39,8 @@ func (p *jsonParser) next() int {
 }
 
 func (p *jsonParser) value(depth int) (*Node, error) {
-	if depth > maxDepth {
-		return nil, fmt.Errorf("values are nested more than %d deep", maxDepth)
+	if p.values++; depth > maxDepth || p.values > maxValues {
+		return nil, fmt.Errorf("it has over a million values, or nests them over %d deep; split the plan", maxDepth)
 	}
 	n := &Node{start: p.next()}
 	n.Line = p.lines.Number(n.start)

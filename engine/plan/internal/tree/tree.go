@@ -18,8 +18,11 @@ const (
 	Object
 )
 
-// maxDepth bounds nesting, and with it recursion.
-const maxDepth = 100
+// These bound recursion and memory.
+const (
+	maxDepth  = 100
+	maxValues = 1_000_000
+)
 
 // Node is a value. Its methods treat nil as a value that is missing.
 type Node struct {
