@@ -94,7 +94,9 @@ func (d *decoder) decodeBlock(syntax *hclsyntax.Block, t reflect.Type, extra ...
 func (d *decoder) validate(value reflect.Value) {
 	if validator, ok := value.Interface().(Validator); ok {
 		for _, problem := range validator.Validate() {
-			d.problems = append(d.problems, problem)
+			if !d.isFull() {
+				d.problems = append(d.problems, problem)
+			}
 			d.count++
 		}
 	}

@@ -92,7 +92,10 @@ func (f *File) at(r hcl.Range) place {
 
 func (p place) text() string { return string(p.file.Source[p.from:p.to]) }
 
-func (p place) line() int { return 1 + bytes.Count(p.file.Source[:p.from], []byte("\n")) }
+func (p place) line() int {
+	after, _ := slices.BinarySearch(p.file.newlines, p.from)
+	return 1 + after
+}
 
 func (p place) origin() string { return fmt.Sprintf("%s:%d", p.file.Name, p.line()) }
 
@@ -107,7 +110,7 @@ func (p place) diagnose(message, cure string) Diagnostic {
 }
 
 // maxProblems keeps a file that is no policy at all from flooding the terminal.
-const maxProblems = 200
+const maxProblems = 100
 
 // A reporter collects problems, so that one pass finds them all.
 type reporter struct {
@@ -116,10 +119,14 @@ type reporter struct {
 }
 
 func (r *reporter) report(at place, message, cure string) {
-	if r.count++; r.count <= maxProblems {
+	if !r.isFull() {
 		r.problems = append(r.problems, at.diagnose(message, cure))
 	}
+	r.count++
 }
+
+// isFull reports whether further problems are only counted.
+func (r *reporter) isFull() bool { return r.count >= maxProblems }
 
 func (r *reporter) err() error {
 	if r.count == 0 {

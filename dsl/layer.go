@@ -15,7 +15,7 @@ import (
 )
 
 // maxFileSize bounds a policy file, and a file that a test reads.
-const maxFileSize = 512 << 10
+const maxFileSize = 1 << 20
 
 // Layer is a set of files that load together, over the layers before them.
 type Layer struct {
@@ -35,6 +35,18 @@ func (l Layer) Is(other Layer) bool {
 type File struct {
 	Name   string // as messages show it
 	Source []byte
+
+	newlines []int // their offsets, once it is being decoded
+}
+
+func newFile(name string, source []byte) *File {
+	file := &File{Name: name, Source: source}
+	for offset, b := range source {
+		if b == '\n' {
+			file.newlines = append(file.newlines, offset)
+		}
+	}
+	return file
 }
 
 // IsTest reports whether the file is loaded only to run tests.
@@ -99,7 +111,7 @@ func readFile(fsys fs.FS, name string) ([]byte, error) {
 	defer func() { _ = file.Close() }()
 	source, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
 	if len(source) > maxFileSize {
-		return nil, fmt.Errorf("it is larger than %d KiB; split it", maxFileSize>>10)
+		return nil, fmt.Errorf("it is larger than %d MiB; split it", maxFileSize>>20)
 	}
 	return source, err
 }

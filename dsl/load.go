@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"reflect"
-	"slices"
 )
 
 // The block types that belong to the language, not to a vocabulary.
@@ -24,7 +23,10 @@ type Loaded struct {
 
 	vocabulary *Vocabulary
 	types      fields
+	named      map[blockName]*Entry
 }
+
+type blockName struct{ kind, name string }
 
 // Load decodes layers, each over the last, into the struct of block fields
 // that into points to. A layer with a pack block goes under all the others, and
@@ -32,8 +34,8 @@ type Loaded struct {
 func (v *Vocabulary) Load(into any, layers ...Layer) (*Loaded, error) {
 	d := newDecoder(v)
 	target := reflect.ValueOf(into).Elem()
-	loaded := &Loaded{vocabulary: v, types: fieldsOf(target.Type(), attributeTag)}
-	m := merger{decoder: d, types: loaded.types, entries: map[string][]*entry{}}
+	loaded := &Loaded{vocabulary: v, types: fieldsOf(target.Type(), attributeTag), named: map[blockName]*Entry{}}
+	m := merger{decoder: d, types: loaded.types, entries: map[string][]*entry{}, named: map[blockName]*entry{}}
 
 	m.merge(d.parseLayer(v.Core, isPolicy))
 	m.markCore()
@@ -42,6 +44,9 @@ func (v *Vocabulary) Load(into any, layers ...Layer) (*Loaded, error) {
 		loaded.Layers = append(loaded.Layers, layer.Layer)
 	}
 	loaded.Entries = m.store(target)
+	for i, entry := range loaded.Entries {
+		loaded.named[blockName{entry.Type, entry.Name}] = &loaded.Entries[i]
+	}
 	if !m.incomplete {
 		for _, entry := range loaded.Entries {
 			loaded.resolve(&d.reporter, entry.references)
@@ -106,10 +111,13 @@ func (d *decoder) isPack(layer parsedLayer) bool {
 // resolve checks that each reference names a block in force.
 func (l *Loaded) resolve(r *reporter, references []reference) {
 	for _, ref := range references {
-		i := slices.IndexFunc(l.Entries, func(e Entry) bool { return e.Type == ref.kind && e.Name == ref.name })
-		if i >= 0 && l.Entries[i].Disabled {
-			r.report(ref.at, fmt.Sprintf("%s %q is disabled at %s", ref.kind, ref.name, l.Entries[i].Origin), "Disable or replace this block too.")
-		} else if i < 0 {
+		switch entry, declared := l.named[blockName{ref.kind, ref.name}]; {
+		case declared && entry.Disabled:
+			r.report(ref.at, fmt.Sprintf("%s %q is disabled at %s", ref.kind, ref.name, entry.Origin), "Disable or replace this block too.")
+		case declared:
+		case r.isFull():
+			r.count++
+		default:
 			cure := fmt.Sprintf("Declare it: %s %q { … }.", ref.kind, ref.name)
 			if match := nearest(ref.name, l.Names(ref.kind)); match != "" {
 				cure = fmt.Sprintf("Did you mean %q? If not, declare it: %s %q { … }.", match, ref.kind, ref.name)

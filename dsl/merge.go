@@ -34,9 +34,15 @@ func (e Entry) Diagnose(message, cure string) Diagnostic {
 	return e.at.diagnose(message, cure)
 }
 
-// Refers reports whether the entry names the given block.
-func (e Entry) Refers(blockType, name string) bool {
-	return slices.ContainsFunc(e.references, func(r reference) bool { return r.kind == blockType && r.name == name })
+// References lists the blocks of one type that the entry names.
+func (e Entry) References(blockType string) []string {
+	var names []string
+	for _, r := range e.references {
+		if r.kind == blockType {
+			names = append(names, r.name)
+		}
+	}
+	return names
 }
 
 type entry struct {
@@ -53,7 +59,8 @@ type merger struct {
 	*decoder
 	types      fields
 	entries    map[string][]*entry // by type
-	incomplete bool                // a block could not be read, so references to it would mislead
+	named      map[blockName]*entry
+	incomplete bool // a block could not be read, so references to it would mislead
 }
 
 func (m *merger) merge(layer parsedLayer) {
@@ -74,10 +81,8 @@ func (m *merger) merge(layer parsedLayer) {
 }
 
 func (m *merger) markCore() {
-	for _, entries := range m.entries {
-		for _, e := range entries {
-			e.core = true
-		}
+	for _, e := range m.named {
+		e.core = true
 	}
 }
 
@@ -148,62 +153,25 @@ func (m *merger) distinct(entries []*entry) []*entry {
 }
 
 func (m *merger) place(t field, declared []*entry) {
-	all := m.entries[t.name]
-	var fresh []*entry
+	var fresh, standing []*entry
 	for _, e := range declared {
-		i := indexOf(all, e.Name)
-		if i < 0 {
-			fresh = append(fresh, e)
-			continue
-		}
-		e.Replaces, e.core = append(all[i].Replaces, all[i].Origin), all[i].core
-		if e.core && e.Disabled {
+		lower, replaces := m.named[blockName{e.Type, e.Name}]
+		switch {
+		case !replaces:
+			fresh, standing = append(fresh, e), append(standing, e)
+			m.named[blockName{e.Type, e.Name}] = e
+		case lower.core && e.Disabled:
 			m.report(e.at, fmt.Sprintf("%s %q is built in, and cannot be disabled", e.Type, e.Name), "Remove enabled = false. You may still reword it.")
-			continue
+		default:
+			e.Replaces, e.core = append(lower.Replaces, lower.Origin), lower.core
+			*lower, standing = *e, append(standing, lower)
 		}
-		all[i] = e
 	}
 	if t.is("first") {
-		m.entries[t.name] = append(fresh, all...)
+		m.entries[t.name] = m.reorder(append(fresh, m.entries[t.name]...), standing)
 	} else {
-		m.entries[t.name] = append(all, fresh...)
+		m.entries[t.name] = append(m.entries[t.name], fresh...)
 	}
-	for _, e := range declared {
-		m.moveBefore(e, nil)
-	}
-}
-
-// moveBefore honours an entry's before, once its target has found its own place.
-func (m *merger) moveBefore(e *entry, waiting []*entry) {
-	name := e.before
-	if name == "" {
-		return
-	}
-	e.before = ""
-	all := m.entries[e.Type]
-	i := indexOf(all, name)
-	if i < 0 {
-		var known []string
-		for _, other := range all {
-			known = append(known, other.Name)
-		}
-		if !m.incomplete {
-			m.report(e.beforeAt, fmt.Sprintf("unknown %s %q", e.Type, name), Suggest(name, known))
-		}
-		return
-	}
-	target := all[i]
-	if waiting = append(waiting, e); slices.Contains(waiting, target) {
-		m.report(e.beforeAt, fmt.Sprintf("%s %q would come before itself", e.Type, e.Name), "Remove this before.")
-		return
-	}
-	m.moveBefore(target, waiting)
-	all = slices.DeleteFunc(m.entries[e.Type], func(other *entry) bool { return other == e })
-	m.entries[e.Type] = slices.Insert(all, slices.Index(all, target), e)
-}
-
-func indexOf(entries []*entry, name string) int {
-	return slices.IndexFunc(entries, func(e *entry) bool { return e.Name == name })
 }
 
 // store writes what is in force into the vocabulary's struct.
@@ -232,7 +200,7 @@ func (m *merger) store(target reflect.Value) []Entry {
 func (m *merger) defaulted(t field) []Entry {
 	var entries []Entry
 	for _, f := range m.fieldsOf(t.Type, attributeTag) {
-		if text, ok := f.Tag.Lookup("default"); ok && indexOf(m.entries[t.name], f.name) < 0 {
+		if text, ok := f.Tag.Lookup("default"); ok && m.named[blockName{t.name, f.name}] == nil {
 			entries = append(entries, Entry{Type: t.name, Name: f.name, Origin: "default", Text: f.name + " = " + text, Attribute: true})
 		}
 	}

@@ -30,7 +30,7 @@ type parsedFile struct {
 }
 
 func (r *reporter) parse(file File) parsedFile {
-	parsed := parsedFile{File: &File{Name: file.Name, Source: normalised(file.Source)}, broken: true}
+	parsed := parsedFile{File: newFile(file.Name, normalised(file.Source)), broken: true}
 	if !r.isText(parsed.File) || !r.isShallow(parsed.File) {
 		return parsed
 	}
@@ -115,7 +115,7 @@ func (r *reporter) reportSyntax(file *File, diags hcl.Diagnostics) {
 		if d.Subject != nil {
 			at = file.at(*d.Subject)
 		}
-		if line := at.line(); !seen[line] && r.count <= maxProblems {
+		if line := at.line(); !seen[line] && !r.isFull() {
 			seen[line] = true
 			r.report(explainSyntax(d, at))
 		}

@@ -59,7 +59,7 @@ func (l *Loaded) decodeTest(d *decoder, syntax *hclsyntax.Block, target reflect.
 // ParseCondition compiles a condition that stands alone. Messages call it name.
 func (l *Loaded) ParseCondition(name, text string) (Condition, error) {
 	d := newDecoder(l.vocabulary)
-	d.file = &File{Name: name, Source: []byte(text)}
+	d.file = newFile(name, []byte(text))
 	condition := d.compileCondition(place{d.file, 0, len(text)})
 	l.resolve(&d.reporter, d.references)
 	return condition, d.err()

@@ -55,7 +55,7 @@ func (d *decoder) fieldsOf(t reflect.Type, tag string) fields {
 // decodeText decodes an expression that stands alone.
 func (d *decoder) decodeText(text File, target reflect.Value, f field) {
 	defer func(file *File) { d.file = file }(d.file)
-	d.file = &text
+	d.file = newFile(text.Name, text.Source)
 	if !d.isShallow(d.file) {
 		return
 	}

@@ -233,7 +233,7 @@ func (r *runner) openState(ctx context.Context, start position) error {
 	r.worker.State, r.worker.Runconfig = r.state, r.runconfig(start)
 	r.worker.WatchCheckout(ctx)
 	if err := policy.Keep(r.state, r.policy); err != nil {
-		return err
+		r.options.Progress("run: no copy of the policy is kept for `runplan explain`: " + err.Error())
 	}
 	return r.worker.WriteRunconfig()
 }

@@ -3,6 +3,7 @@ package rules_test
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -96,6 +97,18 @@ func TestHostileFilesAreRefused(t *testing.T) {
 		if len(problemsIn(t, name, text)) == 0 {
 			t.Errorf("%s was accepted", name)
 		}
+	}
+}
+
+func TestALongChainOfBeforesLoads(t *testing.T) {
+	const n = 5000
+	var text strings.Builder
+	for i := range n {
+		text.WriteString(rule(fmt.Sprint(i), fmt.Sprintf(`before = "%d"`, i-1)))
+	}
+	p := load(t, rule("-1", ""), text.String())
+	if first := p.Rules[0].Name; first != fmt.Sprint(n-1) || len(p.Rules) != n+1 {
+		t.Errorf("%d rules, and the first is %s", len(p.Rules), first)
 	}
 }
 

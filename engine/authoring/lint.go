@@ -16,9 +16,12 @@ import (
 // been laid over the embedded pack, it leaves the pack's own files out: their
 // reader cannot edit them.
 func Lint(p *rules.Policy, embedded dsl.Layer) dsl.Diagnostics {
-	l := linter{Policy: p, findings: dsl.Diagnostics{}}
+	l := linter{Policy: p, steps: stepsRaising(p), findings: dsl.Diagnostics{}}
 	if layers := p.Source.Layers; len(layers) > 1 && layers[0].Is(embedded) {
 		l.fixed = embedded.Files
+	}
+	if size(p) > maxBlocks {
+		return dsl.Diagnostics{{File: "the policy", Message: fmt.Sprintf("it loads, but with over %d blocks it is too large to compare them all", maxBlocks), Cure: "Check its files one at a time."}}
 	}
 	l.lintRules()
 	l.lintChecks()
@@ -27,8 +30,20 @@ func Lint(p *rules.Policy, embedded dsl.Layer) dsl.Diagnostics {
 	return l.findings
 }
 
+// maxBlocks bounds the comparing of every block with every other.
+const maxBlocks = 2000
+
+func size(p *rules.Policy) int {
+	n := len(p.Source.Entries)
+	for _, ladder := range p.Ladders {
+		n += len(ladder.Rungs)
+	}
+	return n
+}
+
 type linter struct {
 	*rules.Policy
+	steps    map[string][]string
 	fixed    []dsl.File
 	findings dsl.Diagnostics
 }
@@ -89,7 +104,7 @@ func (l *linter) lintCondition(block dsl.Block, attribute string, c dsl.Conditio
 
 func (l *linter) lintLadders() {
 	for _, ladder := range l.Ladders {
-		steps := stepsRaising(l.Policy, ladder.Name)
+		steps := l.steps[ladder.Name]
 		for i, rung := range ladder.Rungs {
 			l.lintCondition(rung.Block, "when", rung.When)
 			if why := whyDead(rung, ladder.Rungs[:i], steps); why != "" {
@@ -125,20 +140,21 @@ func mostWilling(step string) builtins.Facts {
 	return f
 }
 
-func stepsRaising(p *rules.Policy, class string) []string {
-	var steps []string
-	for _, rule := range p.Rules {
-		if rule.Class == class {
-			steps = append(steps, rule.Step)
+// stepsRaising lists, for each class, the steps of its rules and checks.
+func stepsRaising(p *rules.Policy) map[string][]string {
+	steps := map[string][]string{}
+	add := func(class, step string) {
+		if !slices.Contains(steps[class], step) {
+			steps[class] = append(steps[class], step)
 		}
+	}
+	for _, rule := range p.Rules {
+		add(rule.Class, rule.Step)
 	}
 	for _, check := range p.Checks {
-		if check.Class == class {
-			steps = append(steps, check.Step)
-		}
+		add(check.Class, check.Step)
 	}
-	slices.Sort(steps)
-	return slices.Compact(steps)
+	return steps
 }
 
 // reportedAs reports whether a rung renames a failure to this class.
@@ -151,14 +167,14 @@ func reportedAs(p *rules.Policy, class string) bool {
 func (l *linter) lintEntries() {
 	core := builtins.Vocabulary().Core
 	for _, e := range l.Source.Entries {
-		used := slices.ContainsFunc(l.Source.Entries, func(other dsl.Entry) bool { return other.Refers(e.Type, e.Name) })
+		used := slices.ContainsFunc(l.Source.Entries, func(other dsl.Entry) bool { return slices.Contains(other.References(e.Type), e.Name) })
 		fresh := len(e.Replaces) == 0 && e.Layer != l.Source.Layers[0].Name
 		isCore := e.Layer == core.Name || len(e.Replaces) > 0 && strings.HasPrefix(e.Replaces[0], core.Files[0].Name)
 		switch {
 		case e.Disabled && fresh:
 			l.add(e.Diagnose(fmt.Sprintf("no lower layer has a %s %q to turn off", e.Type, e.Name), dsl.Suggest(e.Name, l.Source.Names(e.Type))))
 		case e.Disabled:
-		case e.Type == "class" && !isCore && len(stepsRaising(l.Policy, e.Name)) == 0 && !reportedAs(l.Policy, e.Name):
+		case e.Type == "class" && !isCore && len(l.steps[e.Name]) == 0 && !reportedAs(l.Policy, e.Name):
 			l.add(e.Diagnose(fmt.Sprintf("nothing raises class %q", e.Name), fmt.Sprintf("Write a rule or check with class = %q, or remove it.", e.Name)))
 		case (e.Type == "prompt" || e.Type == "repair") && fresh && !used:
 			others := slices.DeleteFunc(l.Source.Names(e.Type), func(name string) bool { return name == e.Name })

@@ -68,12 +68,19 @@ type Handling struct {
 
 // Handlings describes the classes that entries declare or name.
 func Handlings(p *rules.Policy, entries []dsl.Entry) []Handling {
-	all := []Handling{}
+	concerned := map[string]bool{}
+	for _, e := range entries {
+		concerned[e.Name] = concerned[e.Name] || e.Type == "class"
+		for _, class := range e.References("class") {
+			concerned[class] = true
+		}
+	}
+	all, steps := []Handling{}, stepsRaising(p)
 	for _, class := range p.Classes {
-		if !slices.ContainsFunc(entries, func(e dsl.Entry) bool { return concerns(e, class.Name) }) {
+		if !concerned[class.Name] {
 			continue
 		}
-		h := Handling{Class: class.Name, Scope: class.Scope, Summary: class.Summary, Steps: append([]string{}, stepsRaising(p, class.Name)...), Rungs: []string{}}
+		h := Handling{Class: class.Name, Scope: class.Scope, Summary: class.Summary, Steps: append([]string{}, steps[class.Name]...), Rungs: []string{}}
 		ladder, _ := p.Ladder(class.Name)
 		for _, rung := range ladder.Rungs {
 			h.Rungs = append(h.Rungs, rungLabel(rung))
@@ -81,10 +88,6 @@ func Handlings(p *rules.Policy, entries []dsl.Entry) []Handling {
 		all = append(all, h)
 	}
 	return all
-}
-
-func concerns(e dsl.Entry, class string) bool {
-	return e.Type == "class" && e.Name == class || e.Refers("class", class)
 }
 
 func rungLabel(rung builtins.Rung) string {

@@ -99,10 +99,10 @@ type place struct {
 	cursor int
 }
 
-func (result *Replayed) add(p *rules.Policy, task *replayedTask, rec journal.Record) error {
+func (r *Replayed) add(p *rules.Policy, task *replayedTask, rec journal.Record) error {
 	d := record.Detail[record.Decision](rec)
 	if task.change >= 0 {
-		result.Changes[task.change].Beyond++
+		r.Changes[task.change].Beyond++
 		return nil
 	}
 	was := Ruling{Class: d.FailClass, Rule: d.Rule, Origin: d.Origin, Rung: cmp.Or(d.Took, d.Action)}
@@ -111,10 +111,10 @@ func (result *Replayed) add(p *rules.Policy, task *replayedTask, rec journal.Rec
 		now, err = task.decide(p, d)
 	}
 	if now.Class == was.Class && now.Rung == was.Rung {
-		result.Same++
+		r.Same++
 	} else {
-		task.change = len(result.Changes)
-		result.Changes = append(result.Changes, Change{Task: rec.Task, Seq: rec.Seq, Step: d.Step, Was: was, Now: now})
+		task.change = len(r.Changes)
+		r.Changes = append(r.Changes, Change{Task: rec.Task, Seq: rec.Seq, Step: d.Step, Was: was, Now: now})
 	}
 	return err
 }
@@ -145,7 +145,9 @@ func (t *replayedTask) decide(p *rules.Policy, d record.Decision) (Ruling, error
 	if d.Action != builtins.ActionHold && d.Rung >= 0 {
 		t.cursors[place{verdict.Class, d.Rung + 1}] = choice.Cursor
 	}
-	ruling.Rung = choice.Rung.String()
+	if ruling.Rung = choice.Rung.String(); d.Took == "" {
+		ruling.Rung = choice.Rung.Name
+	}
 	return ruling, nil
 }
 
