@@ -1,11 +1,10 @@
 # Outside programs that the tests need are installed here, pinned.
 export RUNPLAN_TOOLS ?= $(CURDIR)/.tools
 
-GOLANGCI_LINT_VERSION := v2.12.2
-GOLANGCI_LINT ?= $(RUNPLAN_TOOLS)/bin/golangci-lint
+GOLANGCI_LINT := $(RUNPLAN_TOOLS)/lint/bin/golangci-lint
 TAGS := realtools,crashpoints
 
-.PHONY: build reference demo test test-all test-real tools lint
+.PHONY: build reference demo test test-all test-real test-crash test-race simulate fuzz tools lint
 
 build:
 	go build -o bin/ ./cmd/...
@@ -20,7 +19,25 @@ reference:
 test:
 	go test ./...
 
-test-all: test test-real
+test-all: test test-real test-crash
+
+test-crash:
+	go test ./cmd/runplan -run TestCrashAnywhere -timeout 20m -crash-stride 1
+
+test-race:
+	go test -race ./...
+
+simulate:
+	go test ./engine -run TestSimulation -timeout 1h -rapid.checks 100000
+
+# Each fuzz target in turn.
+FUZZTIME ?= 3m
+fuzz:
+	@for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit 1; \
+		done; \
+	done
 
 test-real: tools
 	go test -tags realtools -run '^TestReal' -timeout 20m -v ./...
@@ -32,5 +49,5 @@ lint: $(GOLANGCI_LINT)
 	go vet -tags $(TAGS) ./...
 	$(GOLANGCI_LINT) run --build-tags $(TAGS) ./...
 
-$(RUNPLAN_TOOLS)/bin/golangci-lint:
-	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+$(GOLANGCI_LINT):
+	micromamba create -q -y -p $(RUNPLAN_TOOLS)/lint -c conda-forge golangci-lint=2.12.2
