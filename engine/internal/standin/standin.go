@@ -97,6 +97,9 @@ func (m *Model) answer(w http.ResponseWriter, r *http.Request, wire wire) {
 	case "":
 		wire.write(out, reply)
 	case Stall:
+		// After the headers, for which Gemini CLI has a timeout of its own.
+		w.Header().Set("Content-Type", "text/event-stream")
+		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
 	case Cut:
 		out.cut = true
