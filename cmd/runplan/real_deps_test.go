@@ -25,10 +25,21 @@ func TestRealManagers(t *testing.T) {
 	}
 }
 
-// TestRealWorkspaces runs the scenarios that are about one kind of project.
-func TestRealWorkspaces(t *testing.T) {
+// TestRealMonorepos does the same for the JavaScript managers' workspaces.
+func TestRealMonorepos(t *testing.T) {
 	t.Parallel()
-	testscript.Run(t, realDepsParams(t, "workspaces", ""))
+	for _, manager := range []string{"yarn-berry", "npm", "pnpm", "yarn", "bun"} {
+		t.Run(manager, func(t *testing.T) {
+			t.Parallel()
+			testscript.Run(t, realDepsParams(t, "monorepos", manager))
+		})
+	}
+}
+
+// TestRealProjects runs the scenarios that are about one kind of project.
+func TestRealProjects(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, realDepsParams(t, "projects", ""))
 }
 
 // realDepsParams adds the pinned managers and a registry of the scenario's own.
