@@ -86,6 +86,17 @@ rule "lockfile-gate" {
   message = "gate0: lockfile-out-of-sync: ${toolchain.name}"
 }
 
+# Some drift does not stop Go's install, and shows only in its build.
+rule "base-has-drifted" {
+  step    = "baseline"
+  when    = <<-EXPR
+    !run.allow_red_base &&
+    output matches `(?m)^(?:go|\S+\.go:\d+:\d+): .*(?:missing go\.sum entry|updates to go\.mod needed|no required module provides|inconsistent vendoring)`
+  EXPR
+  class   = "lockfile-out-of-sync"
+  message = "`${gate.command}` finds the base's modules out of sync."
+}
+
 rule "agent-needs-deps" {
   step     = "dispatch"
   before   = "agent-blocked"
@@ -100,7 +111,7 @@ ladder "dep-provision-failed" {
   rung "quarantine" { when = "len(toolchain.adding) > 0" } # that was online already
   rung "repair" {
     use  = "warm-store"
-    when = "!run.offline && toolchain.name != '' && !toolchain.drifted"
+    when = "!run.offline && (toolchain.name != '' || step != 'provision') && !toolchain.drifted"
   }
   rung "repair" {
     use  = "sync-lockfile"
@@ -108,7 +119,7 @@ ladder "dep-provision-failed" {
   }
   rung "repair" {
     use  = "warm-store"
-    when = "!run.offline && toolchain.name != '' && !toolchain.drifted && len(failure.notes) == 0"
+    when = "!run.offline && (toolchain.name != '' || step != 'provision') && !toolchain.drifted && len(failure.notes) == 0"
   }
   rung "repair" {
     use  = "sync-lockfile"

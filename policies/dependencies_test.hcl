@@ -31,6 +31,11 @@ test "a cold store is warmed and a drifted lockfile is regenerated" {
   }
 }
 
+test "a gate that misses a package gets a warm store, and then a fixer" {
+  given  = { step = "gate", failure = { class = "dep-provision-failed" }, change = { files = ["a.js"] } }
+  expect = { rungs = [{ action = "repair", use = "warm-store" }, "repair", "fix", "quarantine"] }
+}
+
 test "a deps block that fails is not tried again" {
   given  = { step = "provision", exit = 1, toolchain = { name = "npm", adding = ["zod@^3"] } }
   expect = { rule = "deps-block-failed", class = "dep-provision-failed", message = "zod@^3", rungs = ["quarantine"] }
@@ -67,6 +72,22 @@ test "a lockfile is regenerated before a fixer is paid" {
   case "nor offline" {
     given  = { run = { offline = true } }
     expect = { rungs = ["fix", "quarantine"] }
+  }
+}
+
+test "a base that Go finds out of sync is repaired, unless it may be red" {
+  given = { step = "baseline", exit = 1, output = "a.go:3:8: no required module provides package example.com/x; to add it:" }
+
+  case "by default" {
+    expect = { rule = "base-has-drifted", class = "lockfile-out-of-sync" }
+  }
+  case "with --allow-red-base" {
+    given  = { run = { allow_red_base = true } }
+    expect = { class = "gate-red-base" }
+  }
+  case "for another reason" {
+    given  = { output = "a.go:3:8: undefined: x" }
+    expect = { class = "gate-red-base" }
   }
 }
 

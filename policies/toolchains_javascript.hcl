@@ -103,8 +103,15 @@ toolchain "yarn" {
   offline   = { npm_config_offline = "true", COREPACK_ENABLE_NETWORK = "0" }
 
   install = "yarn install --frozen-lockfile --offline --non-interactive"
-  # Yarn 1 can only tell by installing, so a cold store passes for drift. Its repair warms too.
-  probe  = "yarn install --offline --ignore-scripts --non-interactive"
+
+  # Yarn 1 can only tell by installing. If it gets as far as wanting a download,
+  # the store is cold, but the lockfile has every package.
+  probe = <<-SH
+    said=$(yarn install --offline --ignore-scripts --non-interactive 2>&1) && exit
+    echo "$said"
+    echo "$said" | grep -q 'request in offline mode'
+  SH
+
   repair = "yarn install --ignore-scripts --non-interactive"
   warm   = "yarn install --frozen-lockfile --ignore-scripts --non-interactive --force"
   add    = "yarn add --ignore-scripts --non-interactive --ignore-workspace-root-check \"$@\""
