@@ -1,0 +1,251 @@
+package engine
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"runplan/builtins"
+	"runplan/engine/internal/journal"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/step"
+	"runplan/engine/plan"
+)
+
+// TestSimulation runs random graphs, faults, policies, orders of finishing and
+// crashes through the real machine. -rapid.checks and -rapid.seed change the
+// number of cases and the seed.
+func TestSimulation(t *testing.T) {
+	for name, value := range map[string]string{"rapid.checks": "1000", "rapid.seed": "1", "rapid.nofailfile": "true"} {
+		given := false
+		flag.Visit(func(f *flag.Flag) { given = given || f.Name == name })
+		if !given {
+			if err := flag.Set(name, value); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	shipped := shippedPolicy(t)
+	rapid.Check(t, func(t *rapid.T) {
+		tasks, wild := drawTasks(t), oneIn(t, 2, "wild policy")
+		fates := drawFates(t, tasks)
+		jobs := rapid.IntRange(1, 4)
+		s := &simulation{
+			t: t, wild: wild, world: newWorld(fates), destined: map[string]fate{}, now: time.Unix(1e9, 0),
+			setup:   simulatedSetup(drawPolicy(t, shipped, wild), tasks, jobs.Draw(t, "jobs"), jobs.Draw(t, "gate jobs")),
+			crashes: rapid.SliceOfN(rapid.IntRange(1, 40), 0, 3).Draw(t, "crash after"),
+		}
+		for id, f := range fates {
+			s.destined[id] = *f
+		}
+		for !s.start() {
+		}
+		s.checkEnding()
+	})
+}
+
+type simulation struct {
+	setup
+	t        *rapid.T
+	wild     bool
+	world    *world
+	destined map[string]fate // the fates, before the world used them up
+	crashes  []int           // events that each start lives for
+	now      time.Time
+	journal  []journal.Record
+	running  []step.Spec
+}
+
+// mostEvents is far beyond what eight tasks can need, holds included.
+const mostEvents = 10_000
+
+// start is one start of the run, and reports whether it lived to its end.
+func (s *simulation) start() bool {
+	m := newMachine(s.setup, s.world.branch, s.now)
+	h := readHistory(s.journal)
+	opening := record.Start{Tip: m.tip}
+	for _, t := range m.tasks {
+		opening.Tasks = append(opening.Tasks, record.Task{ID: t.ID})
+	}
+	s.journal, s.running = append(s.journal, record.New(s.now, record.RunStart, "", "", opening)), nil
+	for _, dropped := range m.reconcile(h, s.world.reality()) {
+		s.world.rescued[dropped.commit] = true
+	}
+	s.journal = append(s.journal, m.flush().Records...)
+
+	out := m.tick(s.now)
+	for event := 1; event < mostEvents; event++ {
+		if len(s.crashes) > 0 && event == s.crashes[0] {
+			s.crash(out)
+			return false
+		}
+		s.journal, s.running = append(s.journal, out.Records...), append(s.running, out.Start...)
+		s.checkRunning()
+		switch {
+		case out.Done:
+			if len(s.running) > 0 {
+				s.fail("the run ended with a step running")
+			}
+			return true
+		case len(s.running) > 0:
+			i := rapid.IntRange(0, len(s.running)-1).Draw(s.t, "next to end")
+			spec := s.running[i]
+			s.running, s.now = slices.Delete(s.running, i, i+1), s.now.Add(time.Second)
+			out = m.stepEnded(s.now, spec.ID, s.world.do(spec))
+		case out.WakeAt.After(s.now):
+			s.now = out.WakeAt
+			out = m.tick(s.now)
+		default:
+			s.fail("the run is stuck: nothing runs, and it will never wake")
+		}
+	}
+	s.fail("the run does not end")
+	return true
+}
+
+// crash loses the last append or not, and lets some running steps take effect
+// with nobody left to hear of it.
+func (s *simulation) crash(last effects) {
+	s.crashes = s.crashes[1:]
+	if oneIn(s.t, 2, "the append got through") {
+		s.journal = append(s.journal, last.Records...)
+	}
+	for _, spec := range s.running {
+		if oneIn(s.t, 2, "the step got through") {
+			s.world.do(spec)
+		}
+	}
+}
+
+func (s *simulation) checkRunning() {
+	agents, gates, sharing := 0, 0, 0
+	for _, spec := range s.running {
+		if spec.Gate != nil || spec.Repair != nil {
+			gates++
+		}
+		if spec.Dispatch == nil {
+			continue
+		}
+		agents++
+		sharing += len(spec.Facts.Task.Files)
+		for _, need := range s.planned(spec.Facts.Task.ID).Deps {
+			// A wild policy may let a task land with its work discarded.
+			if !s.world.commits[spec.Dispatch.From].tree[need] && !s.wild {
+				s.fail("%s started without the work of %s", spec.Facts.Task.ID, need)
+			}
+		}
+	}
+	if settings := s.facts.Settings; agents > settings.Jobs || gates > settings.GateJobs || sharing > 1 {
+		s.fail("%d agents, %d gates and %d tasks that share a file run at once", agents, gates, sharing)
+	}
+	if len(s.world.broken) > 0 {
+		s.fail("%s", s.world.broken[0])
+	}
+}
+
+func (s *simulation) checkEnding() {
+	var ledger record.Ledger
+	taken, holds, paid := map[string]bool{}, map[string]int{}, 0
+	for _, r := range s.journal {
+		ledger.Add(r)
+		if r.Kind == record.RunRefused || strings.Contains(string(r.Detail), "runplan failed") {
+			s.fail("the machine panicked: %s", r.Detail)
+		}
+		if r.Kind != record.Decided {
+			continue
+		}
+		d := record.Detail[record.Decision](r)
+		rung := fmt.Sprint(r.Task, d.FailClass, d.Rung)
+		if d.Action == builtins.ActionHold || d.Step == builtins.StepDispatch && !s.wild {
+			holds[r.Task]++ // these may be free
+		}
+		if d.Action != builtins.ActionHold && d.Rung >= 0 && r.Task != "" && taken[rung] {
+			s.fail("%s took rung %d of %s twice", r.Task, d.Rung, d.FailClass)
+		}
+		taken[rung] = true
+	}
+	summary := ledger.Summary()
+
+	onBranch := map[string]int{}
+	for _, c := range s.world.reality().onBranch {
+		onBranch[c.Trailers[layout.TrailerTask]]++
+	}
+	for _, result := range summary.Tasks {
+		id := result.ID
+		if landed := result.Status == record.StatusLanded; landed != (onBranch[id] == 1) || onBranch[id] > 1 {
+			s.fail("%s is %s, and on the branch %d times", id, result.Status, onBranch[id])
+		}
+		if paid += s.world.paid[id]; s.world.paid[id] > s.facts.Settings.MaxDispatches+holds[id]+len(s.destined[id].endings) {
+			s.fail("%s had %d dispatches", id, s.world.paid[id])
+		}
+		if !s.wild && s.world.written[id] > 1 {
+			s.fail("the work of %s was paid for twice", id)
+		}
+		if result.Status != record.StatusLanded && len(summary.Pending) == 0 && s.couldLand(id, summary) {
+			s.fail("%s could have landed, and is %s", id, result.Status)
+		}
+	}
+	if int(summary.CostUSD) != paid && len(summary.Pending) == 0 {
+		s.fail("%d dispatches were paid for, and %v counted", paid, summary.CostUSD)
+	}
+	for _, stopped := range summary.Quarantined {
+		if s.world.written[stopped.Task] > 0 && stopped.Work == "" {
+			s.fail("the work of %s is on no rescue branch", stopped.Task)
+		}
+	}
+	if len(summary.Pending) > 0 && !s.wild && s.world.outage < 1000 && !s.has(func(f fate) bool { return len(f.endings) > 0 }) {
+		s.fail("%s is pending, though nothing lasting holds it", summary.Pending[0].Task)
+	}
+}
+
+// couldLand is the oracle: what a person would expect of a task, given how the
+// others ended.
+func (s *simulation) couldLand(id string, summary *Summary) bool {
+	f, task := s.destined[id], s.planned(id)
+	suffers := f.redFixes > 0 || f.flakes || f.stumbles != "" || len(f.endings) > 0 || f.conflicts != "" || f.clashesWith != "" ||
+		s.has(func(other fate) bool { return other.clashesWith == id || other.outage > 0 })
+	endures := f.redFixes <= 2 && !f.strayFixer && !f.badMerger && len(f.endings) <= 1 && !slices.Contains(f.endings, "error")
+	if suffers && (s.wild || !endures) || s.wild && s.facts.Settings.MaxDispatches < 2 {
+		return false
+	}
+	for _, before := range slices.Concat(task.Deps, task.After) {
+		// One that it only comes after may fail, if that leaves nothing red to carry.
+		harmless := !slices.Contains(task.Deps, before) && s.world.written[before] == 0 && len(s.planned(before).After) == 0 && !s.wild
+		if !harmless && !slices.Contains(summary.Landed, before) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *simulation) has(match func(fate) bool) bool {
+	for _, f := range s.destined {
+		if match(f) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *simulation) planned(id string) plan.Task {
+	return s.plan.Tasks[slices.IndexFunc(s.plan.Tasks, func(t plan.Task) bool { return t.ID == id })]
+}
+
+func (s *simulation) fail(format string, args ...any) {
+	var story strings.Builder
+	for _, t := range s.plan.Tasks {
+		fmt.Fprintf(&story, "%s needs %v, after %v: %+v\n", t.ID, t.Deps, t.After, s.destined[t.ID])
+	}
+	for _, r := range s.journal[:min(len(s.journal), 400)] {
+		if line := record.Line(r); line != "" {
+			story.WriteString(line + "\n")
+		}
+	}
+	s.t.Fatalf("%s\n%s", fmt.Sprintf(format, args...), story.String())
+}

@@ -1,0 +1,258 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/step"
+)
+
+// fate is what a simulated task is destined to meet.
+type fate struct {
+	redFixes    int    // fixers needed to turn it green; 0 if it is born green
+	clashesWith string // green alone, red with this task until a fixer has been
+	conflicts   string // conflicts with this task until a merger has been
+	badMerger   bool
+	strayFixer  bool
+	endings     []string // how its first dispatches end, before one finishes
+	flakes      bool     // its first gate run fails for no reason
+	outage      int      // gate runs, of any tree, that fail once it is written
+	stumbles    string   // a kind of step at which runplan itself fails once
+}
+
+// tree is a set of marks. A task's work is its id, and "id:red" while it is red.
+type tree map[string]bool
+
+func (t tree) id() string { return strings.Join(slices.Sorted(maps.Keys(t)), " ") }
+
+type commit struct {
+	parent, message string
+	tree            tree
+}
+
+// world stands in for git, the agents and the gates. Like them, it outlives
+// a crash of the machine.
+type world struct {
+	fates   map[string]*fate
+	commits map[string]commit
+	branch  string
+	green   map[string]bool // trees on which the gate really passed
+	rescued map[string]bool
+	outage  int
+
+	endings map[string]step.Outcome // by step name
+	paid    map[string]int          // dispatches that ran to their end, by task
+	written map[string]int          // those of its implementers that finished
+	fixes   map[string]int
+	broken  []string // promises
+}
+
+func newWorld(fates map[string]*fate) *world {
+	return &world{
+		fates: fates, commits: map[string]commit{"base": {tree: tree{}}}, branch: "base",
+		green: map[string]bool{}, rescued: map[string]bool{}, endings: map[string]step.Outcome{},
+		paid: map[string]int{}, written: map[string]int{}, fixes: map[string]int{},
+	}
+}
+
+func (w *world) commit(parent, message string, t tree) string {
+	id := fmt.Sprintf("c%d", len(w.commits))
+	w.commits[id] = commit{parent, message, t}
+	return id
+}
+
+func (w *world) do(spec step.Spec) step.Outcome {
+	o := step.Outcome{Facts: spec.Facts}
+	o.Facts.Host = builtins.HostFacts{FreeBytes: 1 << 40, FreePath: "/"}
+	kind := map[bool]string{spec.Change != nil: "change", spec.Merge != nil: "merge", spec.Gate != nil: "gate", spec.Land != nil: "land", spec.Repair != nil: "repair"}[true]
+	if f := w.fates[spec.Facts.Task.ID]; f != nil && kind != "" && f.stumbles == kind {
+		f.stumbles = ""
+		o.Failed, o.Facts.Step, o.Facts.Error = true, builtins.StepInternal, "No space left on device"
+		return o
+	}
+	switch {
+	case spec.Lease != nil:
+		o.Facts.Step = builtins.StepLease
+	case spec.Dispatch != nil:
+		if _, ended := w.endings[spec.Name]; !ended {
+			w.endings[spec.Name] = w.dispatch(spec, o)
+		}
+		return w.endings[spec.Name]
+	case spec.Change != nil:
+		w.change(spec.Change, &o)
+	case spec.Merge != nil:
+		w.merge(spec.Merge, &o)
+	case spec.Gate != nil:
+		w.gate(spec.Gate, &o)
+	case spec.Repair != nil:
+		o.Commit, o.Failed, o.Facts.Error = spec.Repair.From, spec.Repair.Use == "fails", ""
+	case spec.Land != nil:
+		w.land(spec.Land, &o)
+	case spec.Rescue != nil:
+		w.rescued[spec.Rescue.Commit], o.Rescued = true, spec.Rescue.Branch
+	}
+	return o
+}
+
+func (w *world) dispatch(spec step.Spec, o step.Outcome) step.Outcome {
+	id, from := spec.Facts.Task.ID, spec.Dispatch.From
+	f, t := w.fates[id], maps.Clone(w.commits[from].tree)
+	w.paid[id]++
+	o.Facts.Step, o.Commit, o.Facts.Agent.CostUSD = builtins.StepDispatch, from, 1
+	if len(f.endings) > 0 {
+		ending := f.endings[0]
+		f.endings = f.endings[1:]
+		o.Failed, o.Facts.Exit = ending != "idle", map[string]int{"down": 3, "error": 1, "quota": 1, "timeout": 143}[ending]
+		if o.Facts.TimedOut = ending == "timeout"; ending == "quota" {
+			o.Facts.Agent.Status, o.Facts.Agent.ResetIn = "quota", time.Hour
+		}
+		return o
+	}
+	switch spec.Facts.Agent.Role {
+	case builtins.RoleReviewer:
+		o.Facts.Agent.Verdict = "approve"
+		return o
+	case builtins.RoleImplementer:
+		w.written[id]++
+		t[id] = true
+		if f.redFixes > 0 {
+			t[id+":red"] = true
+		}
+		w.outage, f.outage = w.outage+f.outage, 0
+	case builtins.RoleFixer:
+		w.fixes[id]++
+		t[id+":fixed"], t[fmt.Sprint(id, ":fix", w.fixes[id])] = true, true
+		if w.fixes[id] >= f.redFixes {
+			delete(t, id+":red")
+		}
+		if f.strayFixer {
+			t["stray"] = true
+		}
+	case builtins.RoleMerger:
+		if t[id+":merged"] = true; !f.badMerger {
+			delete(t, "markers")
+		}
+	}
+	if t.id() != w.commits[from].tree.id() {
+		o.Commit = w.commit(from, "", t)
+	}
+	return o
+}
+
+func (w *world) diff(from, to string) (marks []string) {
+	before, after := w.commits[from].tree, w.commits[to].tree
+	for _, mark := range slices.Concat(slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after))) {
+		if before[mark] != after[mark] {
+			marks = append(marks, mark)
+		}
+	}
+	return marks
+}
+
+func (w *world) change(c *step.Change, o *step.Outcome) {
+	f := &o.Facts
+	f.Step, f.Change.Files, f.Change.Edited = builtins.StepChange, w.diff(c.Base, c.Work), w.diff(c.From, c.Work)
+	if slices.Contains(f.Change.Edited, "stray") {
+		f.Change.Protected = []string{"stray"}
+	}
+	if c.Conflict != nil && w.commits[c.Work].tree["markers"] {
+		f.Conflict.Unsolved = c.Conflict.Files
+	}
+}
+
+func (w *world) merge(m *step.Merge, o *step.Outcome) {
+	o.Facts.Step, o.Merged.Commit = builtins.StepMerge, m.Onto
+	t := w.commits[m.Onto].tree
+	for _, pick := range m.Picks {
+		changes := w.diff(pick.Base, pick.Commit)
+		if len(changes) == 0 && m.DropEmpty {
+			continue
+		}
+		t = maps.Clone(t)
+		for _, mark := range changes {
+			if delete(t, mark); w.commits[pick.Commit].tree[mark] {
+				t[mark] = true
+			}
+		}
+		if f := w.fates[pick.Task]; f != nil && t[f.conflicts] && !w.commits[pick.Base].tree[f.conflicts] && len(changes) > 0 {
+			t["markers"], o.Failed = true, true
+		}
+		pick.Base = o.Merged.Commit
+		pick.Commit = w.commit(pick.Base, pick.Message, t)
+		o.Merged.Commit, o.Merged.Picks = pick.Commit, append(o.Merged.Picks, pick)
+	}
+	o.Merged.Tree = "tree " + t.id()
+	if o.Failed {
+		o.Merged.Conflict = &step.Conflict{Commit: o.Merged.Commit, Files: []string{"markers"}}
+		o.Facts.Exit, o.Facts.Conflict.Files = 1, o.Merged.Conflict.Files
+	}
+}
+
+func (w *world) gate(g *step.Gate, o *step.Outcome) {
+	t := w.commits[g.Commit].tree
+	for _, gate := range g.Gates {
+		if slices.Contains(g.Passed, gate.Run) {
+			o.Gates = append(o.Gates, step.GateResult{GateCommand: gate, Passed: true, Skipped: true})
+			continue
+		}
+		o.Failed = w.isRed(t) || w.outage > 0
+		w.outage = max(0, w.outage-1)
+		if f := w.fates[o.Facts.Task.ID]; f != nil && f.flakes && t[o.Facts.Task.ID] {
+			o.Failed, f.flakes = true, false
+		}
+		o.Facts.Gate = builtins.GateFacts{Name: gate.Name, Command: gate.Run, Kind: gate.Kind}
+		o.Gates = append(o.Gates, step.GateResult{GateCommand: gate, Passed: !o.Failed})
+		if o.Failed {
+			o.Facts.Exit = 1
+			return
+		}
+		w.green[t.id()] = true
+	}
+}
+
+func (w *world) isRed(t tree) bool {
+	for id, f := range w.fates {
+		if t[id+":red"] || t[id] && t[f.clashesWith] && !t[id+":fixed"] && !t[f.clashesWith+":fixed"] {
+			return true
+		}
+	}
+	return t["markers"]
+}
+
+func (w *world) land(l *step.Land, o *step.Outcome) {
+	o.Facts.Step = builtins.StepLand
+	if l.From != w.branch {
+		w.broken = append(w.broken, fmt.Sprintf("the branch is at %s, not %s", w.branch, l.From))
+	}
+	if t := w.commits[l.To].tree; !w.green[t.id()] {
+		w.broken = append(w.broken, "the branch points at a tree that never passed: "+t.id())
+	}
+	w.branch = l.To
+}
+
+// reality is what a restart would find.
+func (w *world) reality() reality {
+	found := reality{exists: map[string]bool{}, finished: map[string]bool{}, serials: map[string]int{}}
+	for id := range w.commits {
+		found.exists[id] = true
+	}
+	for name := range w.endings {
+		task, serial := layout.SplitStepName(name)
+		found.finished[name], found.serials[task] = true, max(found.serials[task], serial)
+	}
+	for at := w.branch; at != "base"; at = w.commits[at].parent {
+		logged := git.Logged{Commit: at, Trailers: map[string]string{}}
+		for line := range strings.Lines(w.commits[at].message) {
+			key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
+			logged.Trailers[key] = value
+		}
+		found.onBranch = slices.Insert(found.onBranch, 0, logged)
+	}
+	return found
+}
