@@ -21,8 +21,8 @@ class "agent-error" {
 }
 
 class "agent-blocked" {
-  summary = "The agent says that it cannot go on without a person."
-  next    = "Give it what it asks for, in the plan or the repository, and run the same command again."
+  summary = "The task cannot go on without a person."
+  next    = "Do or give what it needs, in the plan or the repository, and run the same command again."
 }
 
 class "agent-quota" {

@@ -25,6 +25,14 @@ check "step-has-no-error" {
   evidence = [task.stopped]
 }
 
+check "phases-are-committed" {
+  step    = "preflight"
+  level   = "warn"
+  when    = "plan.format == 'phases'"
+  require = "plan.tracked"
+  message = "The phases' index is not committed, so the steps' results cannot be recorded in it."
+}
+
 class "red-until-implemented" {
   summary = "The task writes tests that must fail, or part of their code, and no later task turned them green."
   next    = "See why the tasks after it did not land. Its work is on its rescue branch."

@@ -71,3 +71,24 @@ test "test-first proof" {
     expect = { checks = [] }
   }
 }
+
+test "an index that is not committed cannot keep results" {
+  given = {
+    step = "preflight"
+    plan = { format = "phases" }
+    host = { git_version = "2.50.0", free_bytes = 9000000000 }
+    run  = { agents = ["mine"], gates = ["make test"] }
+  }
+
+  case "which is a warning" {
+    expect = { checks = ["phases-are-committed"] }
+  }
+  case "one that is committed can" {
+    given  = { plan = { tracked = true } }
+    expect = { checks = [] }
+  }
+  case "other plans keep none" {
+    given  = { plan = { format = "kiro" } }
+    expect = { checks = [] }
+  }
+}

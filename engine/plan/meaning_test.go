@@ -48,7 +48,8 @@ func TestTestFirstChains(t *testing.T) {
 		"a person's task on the way": {"- [ ] T1 Write failing tests for A\n- [ ] T2 Get approval of the tests\n- [ ] T3 Implement A\n", "T1! T2 T3", "T1 T2~T3 T3~T1"},
 		"a phase of tests": {"## Phase 2: Tests First (TDD)\nThese MUST FAIL before any code.\n- [ ] T1 Contract test for A\n- [ ] T2 Set up a mock server\n- [ ] T3 Run them and see them fail\n## Phase 3: Core\n- [ ] T4 A\n- [ ] T5 B\n",
 			"T1! T2! T3! T4+ T5", "T1 T2~T1 T3~T2 T4~T3 T5~T4"},
-		"a red step within a task": {"## Task 1: Parser\n**Files:** 'a.go', 'a_test.go'\n\nRun: 'go test'\nExpected: FAIL\n## Task 2: More\n", "1 2", "1 2~1"},
+		"a need from a later phase": {"## One\n- [ ] T1 Write failing tests for A\n- [ ] T2 A\n## Two\n- [ ] T3 B\n- [ ] T4 Review (depends on T1)\n", "T1! T2 T3 T4", "T1 T2~T1 T3~T2 T4<T1~T3"},
+		"a red step within a task":  {"## Task 1: Parser\n**Files:** 'a.go', 'a_test.go'\n\nRun: 'go test'\nExpected: FAIL\n## Task 2: More\n", "1 2", "1 2~1"},
 		"stated needs": {"## Task 1: Parser tests\n**Files:** 'a_test.go'\n\nRun: 'go test'\nExpected: FAIL\n## Task 2: Docs\n**Blocked by:** —\n## Task 3: Parser\n**Blocked by:** 1\n## Task 4: Use it\n**Blocked by:** 3\n",
 			"1! 2+ 3 4", "1 2~1 3~2 4<3"},
 	} {

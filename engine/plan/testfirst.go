@@ -49,7 +49,11 @@ func chainEnd(open []*draft, start int, firstNeededAt map[string]int) int {
 	tests, end := 0, start
 	for needed := start; end <= needed && end < len(open); {
 		for ; end < len(open) && (open[end].TestFirst || open[end].Manual); end++ {
-			tests, needed = tests+1, max(needed, firstNeededAt[open[end].ID])
+			// What needs a test in a later phase, such as a last review, does not implement it.
+			if at := firstNeededAt[open[end].ID]; open[at].Phase == open[end].Phase {
+				needed = max(needed, at)
+			}
+			tests++
 		}
 		for first := end; end < len(open) && !open[end].TestFirst; end++ {
 			if end > needed && !implementsWith(open[first], open[end], end-first < tests) {
