@@ -87,6 +87,7 @@ type Repair struct {
 // Gate is a command that every landed tree must pass.
 type Gate struct {
 	dsl.Block
-	Run  string        `hcl:"run,required" doc:"A shell command, run in a clean worktree."`
-	When dsl.Condition `hcl:"when" doc:"When it applies. Default: always."`
+	Run     string        `hcl:"run,required" doc:"A shell command, run in a clean worktree."`
+	Reports []string      `hcl:"reports" doc:"Globs of the JUnit XML or TAP files that it writes. A .xml or .tap path in its command is read too."`
+	When    dsl.Condition `hcl:"when" doc:"When it applies. Default: always."`
 }

@@ -46,7 +46,7 @@ type TestFacts = testlog.Report
 
 // GuardFacts is what a comparison of the tests, before and after an edit, found.
 type GuardFacts struct {
-	Findings   []guard.Finding `expr:"findings" doc:"How the last edit weakened the tests or the gates."`
+	Findings   []guard.Finding `expr:"findings" doc:"How the last edit weakened the tests or the gates. After the gates: what earlier checks let by."`
 	FewerTests bool            `expr:"fewer_tests" doc:"The task is seen to merge or remove tests, so fewer will run."`
 	Undeclared []string        `expr:"undeclared" doc:"The paths that the last edit changed, and the task does not declare."`
 	Cited      []string        `expr:"cited" doc:"When nothing was changed: the files that the agent's summary names, and that exist."`

@@ -12,6 +12,7 @@ type Settings struct {
 	AgentTimeout     time.Duration   `hcl:"agent_timeout" expr:"agent_timeout" default:"\"45m\"" doc:"The longest that one dispatch may run."`
 	AgentIdleTimeout time.Duration   `hcl:"agent_idle_timeout" expr:"agent_idle_timeout" default:"\"15m\"" doc:"The longest that an agent may print nothing."`
 	GateTimeout      time.Duration   `hcl:"gate_timeout" expr:"gate_timeout" doc:"The longest that a gate or repair may run. Default: the larger of 10 minutes and three times its time on the base."`
+	FlakeExpiry      time.Duration   `hcl:"flake_expiry" expr:"flake_expiry" default:"\"336h\"" doc:"How long a flaky test is excused, from its first sighting."`
 	Backoff          []time.Duration `hcl:"backoff" expr:"backoff" default:"[\"10s\", \"30s\", \"60s\"]" doc:"The pauses of successive waits and holds; the last repeats."`
 	MaxHold          time.Duration   `hcl:"max_hold" expr:"max_hold" default:"\"6h\"" doc:"The longest that a run waits for a hold to lift."`
 	MaxDispatches    int             `hcl:"max_dispatches" expr:"max_dispatches" min:"1" default:"8" doc:"The most agent attempts that one task may use."`

@@ -3,72 +3,18 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	"runplan/builtins"
+	"runplan/builtins/testlog"
 	"runplan/engine/internal/record"
 	"runplan/engine/internal/step"
 )
 
-// gateBook is what a run has learned about its gates, each known by its command.
-type gateBook struct {
-	detected  []step.GateCommand  // offered by a tree that the branch has had
-	passed    map[string][]string // by tree
-	everGreen map[string]bool
-	took      map[string]time.Duration // on its first run
-}
-
-func newGateBook() gateBook {
-	return gateBook{passed: map[string][]string{}, everGreen: map[string]bool{}, took: map[string]time.Duration{}}
-}
-
-// learn notes results, so that no gate passes twice on one tree.
-func (b *gateBook) learn(tree string, results []step.GateResult) {
-	for _, result := range results {
-		if result.Passed {
-			b.pass(tree, result.Run)
-		}
-		if _, known := b.took[result.Run]; !known && !result.Skipped {
-			b.took[result.Run] = result.Duration
-		}
-	}
-}
-
-func (b *gateBook) pass(tree, command string) {
-	if !slices.Contains(b.passed[tree], command) {
-		b.passed[tree] = append(b.passed[tree], command)
-	}
-}
-
-// onBranch notes the gates of a tree that the branch points at. A detected one
-// stays from then on, whatever later trees delete.
-func (b *gateBook) onBranch(gated record.Gated, results []step.GateResult) {
-	for _, gate := range gated.Gates {
-		b.pass(gated.Tree, gate.Run)
-		b.everGreen[gate.Run] = b.everGreen[gate.Run] || gate.Kind != builtins.GateAccept
-		b.keep(gate)
-	}
-	for _, result := range results {
-		b.keep(result.GateCommand)
-	}
-}
-
-func (b *gateBook) keep(gate step.GateCommand) {
-	if gate.Detected && !slices.ContainsFunc(b.detected, func(known step.GateCommand) bool { return known.Run == gate.Run }) {
-		b.detected = append(b.detected, gate)
-	}
-}
-
-func passedGates(results []step.GateResult) []step.GateCommand {
-	gates := []step.GateCommand{}
-	for _, result := range results {
-		if result.Passed {
-			gates = append(gates, result.GateCommand)
-		}
-	}
-	return gates
-}
+// longestBaseline bounds a gate on the base, where nothing yet says how long it takes.
+const longestBaseline = 4 * time.Hour
 
 // gateCommands lists the gates that are in force for the run as a whole.
 func (s setup) gateCommands(detected []step.GateCommand) []string {
@@ -99,7 +45,7 @@ func (m *machine) gateSpec(t *task, merged step.Merged) (step.Spec, error) {
 			return step.Spec{}, fmt.Errorf("gate %q at %s: %w", gate.Name, gate.Origin(), err)
 		}
 		if applies {
-			gates = append(gates, step.GateCommand{Name: gate.Name, Run: gate.Run, Kind: builtins.GateCommand})
+			gates = append(gates, step.GateCommand{Name: gate.Name, Run: gate.Run, Kind: builtins.GateCommand, Reports: gate.Reports})
 		}
 	}
 	if m.detect {
@@ -110,13 +56,16 @@ func (m *machine) gateSpec(t *task, merged step.Merged) (step.Spec, error) {
 			gates = append(gates, step.GateCommand{Name: command, Run: command, Kind: builtins.GateAccept})
 		}
 	}
-	for i := range gates {
-		gates[i].Timeout = m.gateTimeout(gates[i].Run)
+	timeout := m.gateTimeout
+	if facts.Step == builtins.StepBaseline {
+		timeout = func(string) time.Duration { return cmp.Or(m.facts.Settings.GateTimeout, longestBaseline) }
 	}
-	return step.Spec{Name: t.nextStepName("gate"), Facts: facts, Gate: &step.Gate{
-		Commit: merged.Commit, Gates: gates, Detect: m.detect,
-		Passed: slices.Clone(m.gates.passed[merged.Tree]), Excused: slices.Clone(t.Excused),
-	}}, nil
+	for i := range gates {
+		gates[i].Timeout = timeout(gates[i].Run)
+	}
+	g := &step.Gate{Commit: merged.Commit, Gates: gates, Detect: m.detect, Timeout: timeout(""), OnTip: maps.Clone(m.gates.onTip), Excused: slices.Clone(t.Excused)}
+	g.Passed, g.Tolerated = m.gates.passedOn(merged.Tree)
+	return step.Spec{Name: t.nextStepName("gate"), Facts: facts, Gate: g}, nil
 }
 
 // gateApplies asks a gate's condition about each task that would land.
@@ -139,7 +88,7 @@ func (m *machine) withCarried(t *task) []*task {
 }
 
 func (m *machine) gateTimeout(command string) time.Duration {
-	return cmp.Or(m.facts.Settings.GateTimeout, max(builtins.ShortestGateTimeout, 3*m.gates.took[command]))
+	return cmp.Or(m.facts.Settings.GateTimeout, max(builtins.ShortestGateTimeout, 3*m.gates.baseTime(command)))
 }
 
 // probing is a failure whose rules want to know more before they decide.
@@ -152,7 +101,9 @@ type probing struct {
 func (m *machine) gateFailed(t *task, o step.Outcome, merged step.Merged) {
 	m.gotAsFarAs(t, o.Facts.Step)
 	red := o.Gates[len(o.Gates)-1].GateCommand
-	o.Facts.Gate.EverGreen = m.gates.everGreen[red.Run]
+	if _, known := m.gates.onTip[red.Run]; known {
+		o.Facts.Gate.EverGreen = red.Kind != builtins.GateAccept
+	}
 	m.classify(t, &probing{failure: &failure{facts: o.Facts, Log: o.Log, Tree: merged.Tree}, gate: &red, commit: merged.Commit})
 }
 
@@ -164,27 +115,36 @@ func (m *machine) probe(t *task) {
 	p := t.probing
 	f := p.failure
 	name := f.probed[len(f.probed)-1]
-	commit, answer := p.commit, &f.facts.Rerun
-	if name == builtins.ProbeTip {
-		commit, answer = m.tip, &f.facts.Tip
+	g, answer := &step.Gate{Commit: m.tip, Gates: []step.GateCommand{*p.gate}, OnTip: maps.Clone(m.gates.onTip)}, &f.facts.Tip
+	if name == builtins.ProbeRerun {
+		g.Commit, g.Rerun, g.Suspects, answer = p.commit, true, testlog.IDs(f.facts.Tests.Failed), &f.facts.Rerun
 	}
-	spec := step.Spec{Name: t.nextStepName(name), Facts: m.factsOf(t), Gate: &step.Gate{Commit: commit, Gates: []step.GateCommand{*p.gate}}}
+	spec := step.Spec{Name: t.nextStepName(name), Facts: m.factsOf(t), Gate: g}
 	spec.Facts.Step = f.facts.Step
 	m.run(t, gateJobs, spec, func(o step.Outcome) {
 		if len(o.Gates) > 0 {
 			*answer = builtins.ProbeFacts{Ran: true, Passed: !o.Failed, Exit: o.Facts.Exit, Output: o.Facts.Output}
+			if g.Rerun && !o.Failed {
+				m.gates.note(f.Tree, o.Gates[0].GateCommand, false) // whether that counts is for a rung to say
+			}
 		}
 		m.classify(t, p)
 	})
 }
 
-// excuseGate lets a red gate by. Only one that passed on a rerun counts as
-// green; the policy is not offered the others where a promise depends on them.
+// excuseGate lets a red gate by. It counts as green only if it passed on a
+// rerun, or failed named tests on the base; the policy is not offered the
+// others where a promise depends on them.
 func (m *machine) excuseGate(t *task, f *failure) {
-	if !f.facts.Rerun.Passed {
-		t.Excused = append(t.Excused, f.facts.Gate.Command)
-		return
+	command, onBase := f.facts.Gate.Command, f.Step == builtins.StepBaseline
+	if onBase {
+		delete(t.Cursors, f.Class) // this gate is settled, and the next has the whole ladder
 	}
-	m.gates.pass(f.Tree, f.facts.Gate.Command)
-	m.record(t, record.TaskRepaired, record.StateRepaired, record.Repaired{Task: t.id(), FailClass: f.Class, Action: builtins.ActionProceed})
+	switch {
+	case f.facts.Rerun.Passed:
+		m.gates.pass(f.Tree, command)
+		m.record(t, record.TaskRepaired, record.StateRepaired, record.Repaired{Task: t.id(), FailClass: f.Class, Action: builtins.ActionProceed})
+	case !onBase || !m.gates.tolerate(f.Tree, command):
+		t.Excused = append(t.Excused, command)
+	}
 }

@@ -89,13 +89,14 @@ func (m *machine) change(t *task) {
 		spec.Change.Also = slices.Concat(spec.Change.Also, member.Files, member.Change.Files)
 	}
 	if t.Conflict != nil {
-		spec.Change.Conflict = &t.Conflict.Conflict
+		spec.Change.Conflict, spec.Change.Own = &t.Conflict.Conflict, step.Pick{Base: t.Conflict.Own.Base, Commit: t.Conflict.Own.Work}
 	}
 	m.run(t, unlimited, spec, func(o step.Outcome) {
 		if !o.Failed {
 			t.Change = o.Facts.Change
 		}
 		if m.judge(t, o) {
+			t.acceptFindings(o.Facts)
 			m.editAccepted(t)
 		}
 	})

@@ -41,6 +41,7 @@ func (r *runner) preflight(ctx context.Context, start *position) error {
 	delete(dirty, r.planPath())
 	r.facts.Host = r.worker.Host()
 	r.surveyPrivileges(ctx)
+	r.facts.Plan.MissingPrograms = r.missingPrograms(ctx, start.tip, files)
 	r.facts.Run.DirtyCheckout = len(dirty) > 0
 	r.facts.Run.EmptyProject = !slices.ContainsFunc(files, r.isProjectFile)
 

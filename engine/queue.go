@@ -118,6 +118,7 @@ func (m *machine) objects(t *task, f builtins.Facts) bool {
 // conclude acts on an entry that has nothing unproven beneath it.
 func (m *machine) conclude(e *entry) {
 	t := e.task
+	m.reweigh(e)
 	switch {
 	case e.stepID != 0 || t.Stage != stageQueue:
 	case e.failure != nil:
@@ -190,9 +191,10 @@ func (m *machine) land(e *entry, gated record.Gated) {
 
 func (m *machine) landed(t *task, commit string, gated record.Gated) {
 	gated.Commit = commit
-	unverified := len(gated.Gates) == 0 || len(t.Change.Files) == 0 && len(t.Accept) == 0
+	unverified := !verifies(gated.Gates) || len(t.Change.Files) == 0 && len(t.Accept) == 0
 	m.record(t, record.TaskLanded, record.StateCommitted, record.Landed{Gated: gated, Summary: t.Summary, Unverified: unverified})
 	m.notePackages(t)
+	m.noteWeakenings(t)
 	m.end(t, landed)
 	t.progress = progress{Summary: t.Summary}
 }

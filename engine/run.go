@@ -139,6 +139,10 @@ func (r *runner) run(ctx context.Context, start position) (*Result, error) {
 		return nil, err
 	}
 	refusal, interrupted := r.drive(ctx, m)
+	if refusal == nil && !interrupted {
+		r.auditGreen(ctx, m)
+		interrupted = ctx.Err() != nil
+	}
 	ctx = context.WithoutCancel(ctx)
 	switch {
 	case refusal != nil:

@@ -3,8 +3,8 @@
 # their files' names, and these come before the milder ones about a change.
 
 class "control-tampered" {
-  summary = "The agent committed, changed branch, or edited the phase's control files."
-  next    = "Read its work on the rescue branch. To try again, set the step's status back to pending."
+  summary = "The agent changed what controls the run: runplan's policy or, in the phases harness, its control files or branch."
+  next    = "Read its work on the rescue branch. If the task is meant to edit .runplan/, list those files in the plan. To try a phase's step again, set its status back to pending."
 }
 
 check "control-files-are-intact" {

@@ -41,14 +41,22 @@ ladder "gate-red-env" {
 
 class "gate-flaky" {
   summary = "A gate failed, and then passed on the same tree."
-  next    = "Find what makes the test unsteady."
+  next    = "Find what makes the test unsteady. A flake is excused for settings.flake_expiry from its first sighting, and no longer."
 }
 
-# A task is gated again whenever the tip moves under it, and may flake each time.
+# A flaky test that the task added is the task's to mend. Others are excused
+# until they expire; after that the gate must pass outright. A task is gated
+# again whenever the tip moves under it, and may flake each time.
 ladder "gate-flaky" {
-  rung "proceed" {}
-  rung "proceed" {}
-  rung "proceed" {}
+  rung "fix" { when = "len(gate.new_failures) > 0" }
+  rung "proceed" { when = "len(gate.new_failures) == 0 && gate.flaky_for <= settings.flake_expiry" }
+  rung "fix" {
+    when = "len(gate.new_failures) > 0"
+    tier = "high"
+  }
+  rung "proceed" { when = "len(gate.new_failures) == 0 && gate.flaky_for <= settings.flake_expiry" }
+  rung "proceed" { when = "len(gate.new_failures) == 0 && gate.flaky_for <= settings.flake_expiry" }
+  rung "retry" { when = "len(gate.new_failures) == 0" }
   rung "quarantine" {}
 }
 
@@ -57,11 +65,17 @@ class "gate-red-base" {
   next    = "Mend it and commit. If the plan is meant to turn it green, pass --allow-red-base."
 }
 
+# Named tests are tolerated. Any other red gate must be turned green by the tasks.
 ladder "gate-red-base" {
-  rung "proceed" { when = "run.allow_red_base" }
-  rung "proceed" { when = "run.allow_red_base" }
-  rung "proceed" { when = "run.allow_red_base" }
+  rung "proceed" { when = "tests.all_named && !timed_out || run.allow_red_base" }
   rung "quarantine" {}
+}
+
+check "acceptance-programs-exist" {
+  step    = "preflight"
+  level   = "warn"
+  require = "len(plan.missing_programs) == 0"
+  message = "Acceptance commands need programs that are missing, and that no task creates: ${join(", ", plan.missing_programs)}."
 }
 
 class "no-change" {
@@ -69,12 +83,16 @@ class "no-change" {
   next    = "If the task is already done, mark it so in the plan or give it an acceptance command. Otherwise make its text more exact."
 }
 
+# A task may change nothing if its title says that it only verifies.
 check "task-changes-something" {
   step    = "change"
   when    = "change.by == 'implementer' && len(task.accept) == 0 && !(task.exact && len(task.files) == 0)"
-  require = "len(change.files) > 0 || agent.status == 'already-done'"
+  require = <<-EXPR
+    len(change.files) > 0 || agent.status == 'already-done' && len(guard.cited) > 0 ||
+    lower(task.title) matches `^(?:final |manual |full )?(?:verif(?:y|ication)|confirm|checkpoint|smoke[ -]test|check that|(?:re-?)?run (?:\w+ ){0,4}(?:tests?|suite|checks|lint\w*)\b)|^final (?:check|review|validation)`
+  EXPR
   class   = "no-change"
-  message = "The agent finished without changing anything."
+  message = "${agent.status == "already-done" ? "The agent says that the task is already done, but names no file that exists to show it." : "The agent finished without changing anything."}"
 }
 
 ladder "no-change" {

@@ -80,7 +80,17 @@ ${failure.message}
 %{for line in concat(failure.evidence, failure.notes)~}
     ${indent(4, line)}
 %{endfor~}
-%{if trimspace(output) != ""~}
+%{if length(gate.tolerated) > 0~}
+
+These tests failed before the task began. Leave them alone: ${join(", ", gate.tolerated)}
+%{endif~}
+%{if tests.digest != ""~}
+
+What its output says:
+
+    ${indent(4, tests.digest)}
+%{endif~}
+%{if tests.digest == "" && trimspace(output) != ""~}
 
 The end of its output:
 

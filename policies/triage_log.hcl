@@ -20,6 +20,8 @@ rule "log-package-is-not-installed" {
     tests.causes matches `(?m)No module named '?[A-Za-z]\w*'?$|(?:PackageNotFound|DistributionNotFound)|cannot load such file -- [a-z]|Can't locate \S+\.pm in @INC|Bundler::GemNotFound` ||
     tests.causes matches `ERR_PACKAGE_PATH_NOT_EXPORTED|node_modules missing|npx canceled due to missing packages|could not determine executable to run|NODE_MODULE_VERSION|Couldn't find the node_modules state file` ||
     tests.causes matches `\b(?:tsc|jest|vitest|eslint|mocha|prettier|vite|tsx|ts-node|next|webpack|ava|biome|playwright|c8|nyc): (?:command )?not found|node_modules/\.bin/\S+: (?:not found|No such file)` ||
+    tests.causes matches `UNMET DEPENDENCY|code ELSPROBLEMS|which is not installed|has requirement .* but you have|Integrity check failed|ERR_DLOPEN_FAILED|Could not locate the bindings|Could not find \S+ in (?:locally installed|any of the sources)` ||
+    tests.causes matches `couldn't find the (?:plugin|config)|Preset \S+ not found|Test environment \S+ cannot be found|MISSING DEPENDENCY|Command "[\w-]+" not found|cannot import name .*-packages/|requested module '[@a-z][^']*' does not provide` ||
     any(tests.compile_errors, .message matches `TS2307: Cannot find module '(?:@\w|[a-z])|TS2688|TS7016: .* module '[@a-z]`)
   EXPR
   class   = "dep-provision-failed"
@@ -40,7 +42,7 @@ rule "log-network-is-down" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `(?i)connection refused|could(?: not|n't) (?:resolve (?:host|proxy)|connect to)|failed to connect to|can't connect to|network is unreachable|no route to host|no such host` ||
-    tests.causes matches `(?i)temporary failure in name resolution|name or service not known|nodename nor servname|failed to lookup address|could not translate host name|cannot connect to the docker daemon` ||
+    tests.causes matches `(?i)temporary failure in name resolution|name or service not known|nodename nor servname|failed to lookup address|could not translate host name|cannot connect to the docker daemon|error connecting to|ServerSelection(?:Timeout)?Error|password authentication failed` ||
     tests.causes matches `(?:connect|getaddrinfo|code:?|errno) '?(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH)|connect ETIMEDOUT|dial tcp .*i/o timeout|TLS handshake timeout` ||
     tests.causes matches `UnknownHostException|ERR_CONNECTION_REFUSED|ERR_NAME_NOT_RESOLVED|Is the server running|connection to server .* failed|valid Docker environment|Could not transfer artifact` ||
     tests.causes matches `(?i)certificate (?:verify failed|signed by unknown authority|has expired)|unable to get local issuer|self.signed certificate|proxyconnect|terminal prompts disabled|permission denied \(publickey`
@@ -65,6 +67,7 @@ rule "log-program-is-missing" {
     tests.causes matches `(?m)(?:^|: )[\w.+-]+: (?:command )?not found'?$|command not found: |executable file not found in|spawn(?:Sync)? [\w.+-]+ ENOENT|Cannot run program "[\w.+-]+"` ||
     tests.causes matches `(?m)^(?:make(?:\[\d+\])?|(?:/usr/bin/)?env): ['‘]?[\w.+-]+['’]?: (?:No such file or directory|Command not found)|bad interpreter|(?:linker|C compiler) \S+ not found|no such command: ` ||
     tests.causes matches `error while loading shared libraries|cannot open shared object file|GLIBC_[\d.]+' not found|JAVA_HOME .*(?:not set|invalid|not defined)|cannot open display|Missing X server` ||
+    tests.causes matches `FileNotFoundError: .*No such file or directory: '[\w+-]+'|fatal error: \w+/[\w/]+\.h: No such file|cannot find -l\w|pkg-config search path|Could not find a valid \w+ installation` ||
     exit == 127 && tests.causes == ''
   EXPR
   class   = "gate-red-env"
@@ -75,7 +78,7 @@ rule "log-toolchain-is-the-wrong-version" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `requires go ?>?=? ?1|toolchain not available|does not match go tool version|code EBADENGINE|ERR_PNPM_UNSUPPORTED_ENGINE|engine "\w+" is incompatible|No such built-in module|node: bad option` ||
-    tests.causes matches `requires rustc|rustc \S+ is not supported|toolchain '.*' is not installed|requires a different Python|UnsupportedClassVersionError|release version \d+ not supported|invalid (?:target|source) release|requires Node(?:\.js)? `
+    tests.causes matches `requires rustc|rustc \S+ is not supported|toolchain '.*' is not installed|requires a different Python|UnsupportedClassVersionError|release version \d+ not supported|invalid (?:target|source) release|requires Node(?:\.js)? |feature \S+ is required|lock file version \d+ requires|invalid go version|CMake [\d.]+ or higher is required`
   EXPR
   class   = "gate-red-env"
   message = "The installed toolchain is not the version that the project needs."
@@ -95,13 +98,14 @@ rule "log-access-is-denied" {
   message = "The machine refused access to something that the gate needs."
 }
 
-# A heap that a runtime's own limit ends, or a test that leaks files, is the code.
+# A test that fills its heap, or leaks files, is the code.
 rule "log-resources-ran-out" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `(?i)cannot allocate memory|\bENOMEM:|spawn (?:ENOMEM|EAGAIN)|failed to reserve|could not reserve enough space|virtual memory exhausted|out of memory allocating|fatal process o(?:om|ut of memory)` ||
     tests.causes matches `(?im)(?:fork|pthread_create).*resource temporarily unavailable|cannot fork|failed to create new OS thread|signal: killed|signal: 9, SIGKILL|killed signal terminated|(?:^|\] )Killed$|Error 137$` ||
-    len(tests.failed) == 0 && (exit == 137 || tests.causes matches `(?i)too many open files`)
+    tests.causes matches `(?m)^MemoryError$|can't start new thread|unable to create native thread|memory allocation of \d{1,9} bytes failed|inotify|limit for number of file watchers` ||
+    len(tests.failed) + len(tests.broken) == 0 && (exit == 137 || tests.causes matches `(?i)too many open files|out of memory`)
   EXPR
   class   = "gate-red-env"
   message = "The machine ran out of memory, processes or file handles."

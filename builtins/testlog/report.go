@@ -125,3 +125,27 @@ func (r *Reader) digest(explained bool) string {
 	}
 	return strings.TrimSpace(out.String())
 }
+
+// Combine believes the reports that a gate wrote about its tests, and its
+// output about everything else.
+func Combine(printed, written Report) Report {
+	if !written.Seen {
+		return printed
+	}
+	written.CompileErrors, written.Broken = printed.CompileErrors, append(written.Broken, printed.Broken...)
+	written.AllNamed = written.AllNamed && len(printed.Broken)+len(printed.CompileErrors) == 0 && len(printed.Failed) <= len(written.Failed)
+	if len(written.Failed) == 0 {
+		printed.Ran, printed.Skipped, printed.Seen, printed.NoneFound, printed.NoneExit = written.Ran, written.Skipped, true, false, 0
+		return printed
+	}
+	return written
+}
+
+// IDs returns the ID of each test.
+func IDs(tests []Failure) []string {
+	var ids []string
+	for _, test := range tests {
+		ids = append(ids, ID(test))
+	}
+	return ids
+}

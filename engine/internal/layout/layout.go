@@ -52,6 +52,10 @@ func (r Run) RescueBranch(task string, at time.Time) string {
 // States is the folder that holds the state of every run of a repository.
 func States(repo *git.Repo) string { return filepath.Join(repo.CommonDir, "runplan") }
 
+// Memory is the folder for what runs leave to later ones. No run's name is
+// escaped to its name.
+func Memory(repo *git.Repo) string { return filepath.Join(States(repo), "+memory") }
+
 // State is the folder with the run's journal and logs.
 func (r Run) State(repo *git.Repo) string { return filepath.Join(States(repo), r.escaped()) }
 

@@ -9,20 +9,21 @@ import (
 // Summary is a run's report. Every task to be run is in exactly one of
 // Landed, Quarantined, Skipped and Pending.
 type Summary struct {
-	Run         string     `json:"run"`
-	Branch      string     `json:"branch"`
-	BaseSha     string     `json:"baseSha"`
-	BaseMoved   bool       `json:"baseMoved"`
-	Landed      []string   `json:"landed"`
-	Skipped     []string   `json:"skipped"`
-	Quarantined []Stopped  `json:"quarantined"`
-	Pending     []Stopped  `json:"pending"`
-	Repaired    []Repaired `json:"repaired"`
-	Unverified  []string   `json:"unverified"`
-	Notes       []Note     `json:"notes"`
-	Sandbox     string     `json:"sandbox"`
-	CostUSD     float64    `json:"costUsd"`
-	Tasks       []Result   `json:"tasks"`
+	Run         string       `json:"run"`
+	Branch      string       `json:"branch"`
+	BaseSha     string       `json:"baseSha"`
+	BaseMoved   bool         `json:"baseMoved"`
+	Landed      []string     `json:"landed"`
+	Skipped     []string     `json:"skipped"`
+	Quarantined []Stopped    `json:"quarantined"`
+	Pending     []Stopped    `json:"pending"`
+	Repaired    []Repaired   `json:"repaired"`
+	Unverified  []string     `json:"unverified"`
+	Acceptance  []Acceptance `json:"acceptance"`
+	Notes       []Note       `json:"notes"`
+	Sandbox     string       `json:"sandbox"`
+	CostUSD     float64      `json:"costUsd"`
+	Tasks       []Result     `json:"tasks"`
 }
 
 // Result is one row of the report.
@@ -53,6 +54,7 @@ type Ledger struct {
 	known    []string // every task of every start, in order of appearance
 	repaired []Repaired
 	notes    []Note
+	audit    Audit
 	costUSD  float64
 }
 
@@ -70,6 +72,8 @@ func (l *Ledger) Add(r journal.Record) {
 		l.open(Detail[Start](r))
 	case AgentEnded:
 		l.costUSD += Detail[Dispatched](r).CostUSD
+	case AcceptanceAudited:
+		l.audit = Detail[Audit](r)
 	case TaskRepaired:
 		l.repaired = append(l.repaired, Detail[Repaired](r))
 	case Noted, ReconcileRescued:
@@ -128,6 +132,7 @@ func (l *Ledger) Summary() *Summary {
 		Run: l.start.Run, Branch: l.start.Branch, BaseSha: l.start.BaseSha, Sandbox: l.start.Sandbox, CostUSD: l.costUSD,
 		Landed: []string{}, Skipped: []string{}, Quarantined: []Stopped{}, Pending: []Stopped{}, Unverified: []string{},
 		Repaired: append([]Repaired{}, l.repaired...), Notes: append([]Note{}, l.notes...), Tasks: []Result{},
+		Acceptance: append([]Acceptance{}, l.audit.Commands...),
 	}
 	current := map[string]bool{}
 	for _, task := range l.start.Tasks {

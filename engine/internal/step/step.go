@@ -74,6 +74,7 @@ type Change struct {
 	Base, From, Work string
 	Also             []string  // files that are in scope besides its own: those of carried tasks
 	Conflict         *Conflict // the conflict that the edit was to resolve
+	Own              Pick      // with a conflict: the work as it was before
 }
 
 // Merge applies picks, in order, onto a commit. It needs no worktree.
@@ -118,6 +119,15 @@ type Gate struct {
 	Detect bool
 	// Passed lists the commands that have already passed on this tree.
 	Passed []string
+	// Tolerated lists those that have passed on it with an excuse.
+	Tolerated []string
+	// OnTip is how each gate last ended on the branch, by command.
+	OnTip map[string]Tally
+	// Timeout is for the gates that Detect adds.
+	Timeout time.Duration
+	// Rerun says that the gate has just failed on this commit, in the Suspects.
+	Rerun    bool
+	Suspects []string
 	// Excused lists the acceptance commands, or the base's gates, that the
 	// policy has let by though red.
 	Excused []string
@@ -130,7 +140,9 @@ type GateCommand struct {
 	Kind    string        `json:"kind"`
 	Timeout time.Duration `json:"-"`
 	// Detected gates come from a toolchain, and stay once a tree has had them.
-	Detected bool `json:"detected,omitempty"`
+	Detected bool     `json:"detected,omitempty"`
+	Reports  []string `json:"-"`              // globs of the files in which it lists its tests
+	Tally    Tally    `json:"tally,omitzero"` // once it has run
 }
 
 // GateResult is how one gate ended.

@@ -34,6 +34,9 @@ func (w *Worker) change(ctx context.Context, spec step.Spec) (step.Outcome, erro
 	f.Change.OutOfScope = scope.Outside(f.Change.Edited, slices.Concat(own, c.Also, f.Failure.Files))
 	f.Change.Unowned = w.unowned(ctx, c, *f)
 	f.Change.Protected = scope.Protected(f.Change.Edited, f.Settings.Protected, own)
+	if f.Guard, err = w.guardFacts(ctx, c, *f); err != nil {
+		return o, err
+	}
 
 	if conflict := c.Conflict; conflict != nil {
 		f.Conflict.Strayed = slices.DeleteFunc(slices.Clone(f.Change.Edited), func(path string) bool { return slices.Contains(conflict.Files, path) })

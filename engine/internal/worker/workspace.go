@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -25,6 +26,7 @@ type workspace struct {
 	env      []string
 	sandbox  sandbox.Sandbox
 	logs     string
+	tee      io.Writer // is given all that commands print
 	freePort func()
 	slow     func(what string) func(time.Duration)
 }
@@ -72,7 +74,7 @@ func (w *Worker) logs(stepName string) string {
 func (ws *workspace) shell(ctx context.Context, o *step.Outcome, command, log string, timeout time.Duration) error {
 	o.Log = filepath.Join(ws.logs, log+".log")
 	result, err := ws.run(ctx, o, process.Command{
-		Argv: process.Shell(command), Dir: ws.Dir, Env: ws.env, Log: o.Log,
+		Argv: process.Shell(command), Dir: ws.Dir, Env: ws.env, Log: o.Log, Tee: ws.tee,
 		Timeout: cmp.Or(timeout, builtins.ShortestGateTimeout), Slow: ws.slow("`" + command + "`"),
 	})
 	observe(o, result)

@@ -1,0 +1,140 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"runplan/builtins"
+	"runplan/builtins/guard"
+	"runplan/builtins/logtext"
+	"runplan/builtins/scope"
+	"runplan/builtins/testlog"
+	"runplan/engine/internal/step"
+	"runplan/engine/internal/testdiff"
+)
+
+var (
+	reportPath = regexp.MustCompile(`[\w./-]+\.(?:xml|tap)\b`)
+	// ownName is a test's name without its suites, subtests and parameters.
+	ownName = regexp.MustCompile(`^(Test\w*)|(?:^|.*(?: [>›] |::))([^\[]+)`)
+)
+
+// runTests runs a gate, and reads its output and the reports that it names.
+func (w *Worker) runTests(ctx context.Context, ws *workspace, o *step.Outcome, gate step.GateCommand, log string) (testlog.Report, error) {
+	mask := logtext.NewMasker(w.Env).Mask
+	printed, written := testlog.NewReader(ws.Dir, mask), testlog.NewReader(ws.Dir, mask)
+	patterns := slices.Concat(gate.Reports, reportPath.FindAllString(gate.Run, -1))
+	committed := reportsIn(ws.Dir, patterns)
+
+	ws.tee = printed
+	if err := ws.shell(ctx, o, gate.Run, log, gate.Timeout); err != nil {
+		return testlog.Report{}, err
+	}
+	reports := reportsIn(ws.Dir, patterns)
+	for _, name := range slices.Sorted(maps.Keys(reports)) {
+		if reports[name].Equal(committed[name]) {
+			continue // not this run's
+		}
+		if err := readReport(filepath.Join(ws.Dir, name), written); err != nil {
+			o.Notes = append(o.Notes, step.Note{Topic: "report", Message: name + " could not be read: " + err.Error()})
+		}
+	}
+	return testlog.Combine(printed.Report(), written.Report()), nil
+}
+
+// reportsIn returns when each file that matches a pattern was written.
+func reportsIn(dir string, patterns []string) map[string]time.Time {
+	found := map[string]time.Time{}
+	for _, pattern := range patterns {
+		_ = doublestar.GlobWalk(os.DirFS(dir), path.Clean(pattern), func(name string, entry fs.DirEntry) error {
+			if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+				found[name] = info.ModTime()
+			}
+			return nil
+		}, doublestar.WithNoFollow())
+	}
+	return found
+}
+
+func readReport(name string, into *testlog.Reader) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	if strings.HasSuffix(name, ".xml") {
+		return into.JUnit(file)
+	}
+	_, err = io.Copy(into, io.MultiReader(file, strings.NewReader("\n")))
+	return err
+}
+
+func tallyOf(o step.Outcome, tests testlog.Report) step.Tally {
+	tally := step.Tally{Exit: o.Facts.Exit, Seen: tests.Seen, Ran: tests.Ran, Took: o.Duration}
+	if o.Facts.TimedOut {
+		return tally
+	}
+	tally.Empty = tests.NoneFound && (tally.Exit == 0 || tally.Exit == tests.NoneExit)
+	if tests.AllNamed && tally.Exit != 0 {
+		tally.Failing = testlog.IDs(tests.Failed)
+	}
+	return tally
+}
+
+// describeFailure adds what the rules, and a fixer, need to know of a red gate.
+func (w *Worker) describeFailure(ctx context.Context, spec step.Spec, gate step.GateCommand, tests testlog.Report, f *builtins.Facts) error {
+	if gate.Kind != builtins.GateAccept && f.Step == builtins.StepGate {
+		tests.Failed = slices.DeleteFunc(tests.Failed, func(failed testlog.Failure) bool {
+			old := slices.Contains(spec.Gate.OnTip[gate.Run].Failing, testlog.ID(failed))
+			if old {
+				f.Gate.Tolerated = append(f.Gate.Tolerated, testlog.ID(failed))
+			}
+			return old
+		})
+	}
+	f.Tests, f.Gate.FlakyFor = tests, w.flakes().Age(gate.Run, testlog.IDs(tests.Failed), time.Now())
+	files, err := w.Repo.Files(ctx, spec.Gate.Commit)
+	if err != nil {
+		return err
+	}
+	f.Failure.Files = scope.Named(tests.Digest+"\n"+f.Output, files)
+	if spec.Gate.Base != "" && len(tests.Failed) > 0 {
+		f.Gate.NewFailures, err = w.addedTests(ctx, spec.Gate, tests.Failed)
+	}
+	return err
+}
+
+// addedTests returns the failed tests whose names the change is the first to write.
+func (w *Worker) addedTests(ctx context.Context, g *step.Gate, failed []testlog.Failure) ([]string, error) {
+	changed, err := w.changedPaths(ctx, g.Base, g.Commit)
+	if err != nil {
+		return nil, err
+	}
+	changed = slices.DeleteFunc(changed, func(file string) bool { return !guard.Reads(file, nil) })
+	before, errBefore := testdiff.Read(ctx, w.Repo, g.Base, changed)
+	after, errAfter := testdiff.Read(ctx, w.Repo, g.Commit, changed)
+	var added []string
+	for _, test := range failed[:min(len(failed), 50)] {
+		if m := ownName.FindStringSubmatch(test.Name); m != nil && mentions(after, m[1]+m[2]) && !mentions(before, m[1]+m[2]) {
+			added = append(added, testlog.ID(test))
+		}
+	}
+	return added, errors.Join(errBefore, errAfter)
+}
+
+func mentions(files guard.Files, name string) bool {
+	word := regexp.MustCompile(`\W` + regexp.QuoteMeta(strings.ToValidUTF8(name, "")) + `\W`)
+	return slices.ContainsFunc(slices.Collect(maps.Values(files)), word.MatchString)
+}

@@ -1,0 +1,54 @@
+test "red work is carried where a task comes after it" {
+  given  = { step = "gate", task.has_successor = true }
+  expect = { rungs = ["fix", { action = "fix", tier = "high" }, { action = "carry", as = "gate-not-green-after-fixer" }] }
+
+  case "red code" { given = { failure.class = "gate-red-code" } }
+  case "failed acceptance" { given = { failure.class = "acceptance-failed" } }
+}
+
+test "a flake" {
+  given = { step = "gate", exit = 1, rerun.passed = true, gate.flaky_for = "336h" }
+
+  case "is excused until it expires" {
+    expect = { rungs = ["proceed", "proceed", "proceed", "retry", "quarantine"] }
+  }
+  case "must then pass outright" {
+    given  = { gate.flaky_for = "337h" }
+    expect = { rungs = ["retry", "quarantine"] }
+  }
+  case "that the task added goes to the fixer" {
+    given  = { gate.new_failures = ["TestNew"] }
+    expect = { message = "this task added", rungs = ["fix", { action = "fix", tier = "high" }, "quarantine"] }
+  }
+}
+
+test "an empty change" {
+  given  = { step = "change", change.by = "implementer", task.title = "Validate addresses" }
+  expect = { checks = [] }
+
+  case "gets one more try" {
+    expect = { checks = ["task-changes-something"], class = "no-change", rungs = ["retry", "quarantine"] }
+  }
+  case "is not believed on the agent's word" {
+    given  = { agent.status = "already-done" }
+    expect = { checks = ["task-changes-something"], message = "names no file" }
+  }
+  case "nor for naming a file" {
+    given  = { guard.cited = ["a.go"] }
+    expect = { checks = ["task-changes-something"] }
+  }
+  case "is done if it is said to be, with files that exist" { given = { agent.status = "already-done", guard.cited = ["a.go"] } }
+  case "is done if the task only verifies" { given = { task.title = "Run the full test suite" } }
+  case "is left to acceptance commands" { given = { task.accept = ["make a"] } }
+  case "is no fault of a task that owns no file" { given = { task.exact = true } }
+  case "is no fault of a fixer" { given = { change.by = "fixer" } }
+  case "is not a change" { given = { change.files = ["a.go"] } }
+}
+
+test "a missing acceptance program is reported, and stops nothing" {
+  given = {
+    step = "preflight", plan.missing_programs = ["pandoc"], run = { gates = ["make"], agents = ["a"] },
+    host = { git_version = "2.40", free_bytes = 9000000000 }, sandbox.active = true,
+  }
+  expect = { checks = ["acceptance-programs-exist"], message = "pandoc" }
+}

@@ -1,0 +1,68 @@
+# Work that is green because a test was weakened is not green. After each edit
+# the tests are compared with what they were; docs/green.md says how.
+
+class "tests-weakened" {
+  summary = "The change weakens tests or gates that its task does not name."
+  next    = "If the task does require that, list those files in the plan and run the same command again."
+}
+
+# A fixer that does this is out of scope, and scope.hcl deals with it.
+check "policy-is-left-alone" {
+  step     = "change"
+  when     = "change.by != 'fixer'"
+  require  = "none(guard.undeclared, lower(#) startsWith '.runplan/' || lower(#) == '.runplan')"
+  class    = "control-tampered"
+  message  = "The ${change.by} changed files under .runplan/ that the task does not name."
+  evidence = [for file in guard.undeclared : file if lower(split("/", file)[0]) == ".runplan"]
+}
+
+check "fixes-keep-the-tests" {
+  step     = "change"
+  when     = "change.by == 'merger' || change.by == 'fixer' && len(change.protected) == 0"
+  require  = "len(guard.findings) == 0"
+  class    = "tests-weakened"
+  message  = "The ${change.by} weakened the tests, so its edit is not kept."
+  evidence = [for f in guard.findings : "${f.file}:${f.line}: ${f.kind}: ${f.message} (before: ${f.before}; after: ${f.after})"]
+}
+
+check "tasks-keep-other-tests" {
+  step     = "change"
+  when     = "change.by == 'implementer'"
+  require  = "all(guard.findings, .named)"
+  class    = "tests-weakened"
+  message  = "The change weakens tests or gates in files that the task does not name. Put back what the task does not require; `git diff ${change.base}` shows it all."
+  evidence = [for f in guard.findings : "${f.file}:${f.line}: ${f.kind}: ${f.message} (before: ${f.before}; after: ${f.after})" if !f.named]
+}
+
+# This catches ways of hiding tests that the comparison does not know.
+check "as-many-tests-run" {
+  step    = "gate"
+  require = "gate.lost_tests == 0 || guard.fewer_tests || len(guard.findings) > 0"
+  class   = "tests-weakened"
+  message = "The gates pass, but run ${gate.lost_tests} fewer tests than without this change, and no edit to a test accounts for that."
+}
+
+ladder "tests-weakened" {
+  # No reviewer can approve a skip, a focus mark or a weakened gate.
+  rung "review" {
+    when = "step == 'gate' || change.by == 'implementer' && none(guard.findings, !.named && .kind in ['skip-added', 'focus-added', 'gate-weakened'])"
+  }
+  rung "retry" {
+    when = "step == 'gate' || change.by == 'implementer'"
+    from = "dispatch"
+  }
+  rung "review" {
+    when = "step == 'gate' || change.by == 'implementer' && none(guard.findings, !.named && .kind in ['skip-added', 'focus-added', 'gate-weakened'])"
+  }
+  rung "quarantine" { when = "step == 'gate' || change.by == 'implementer'" }
+
+  # A fixer's or a merger's edit is thrown away, and the ladder that sent it goes on.
+  rung "discard" {}
+  rung "proceed" {}
+  rung "discard" {}
+  rung "proceed" {}
+  rung "discard" {}
+  rung "proceed" {}
+  rung "discard" {}
+  rung "quarantine" {}
+}

@@ -1,0 +1,69 @@
+test "an implementer's weakening" {
+  given  = { step = "change", change = { by = "implementer", files = ["a_test.go"] } }
+  expect = { checks = ["tasks-keep-other-tests"], class = "tests-weakened" }
+
+  case "goes to a reviewer, and then gets one more try" {
+    given  = { guard.findings = [{ file = "a_test.go", line = 3, kind = "assertion-removed" }, { kind = "skip-added", named = true }] }
+    expect = { evidence = ["a_test.go:3: assertion-removed"], rungs = ["review", "retry", "review", "quarantine"] }
+  }
+  case "cannot be approved if it is a skip" {
+    given  = { guard.findings = [{ kind = "skip-added" }] }
+    expect = { rungs = ["retry", "quarantine"] }
+  }
+  case "or a focus mark" {
+    given  = { guard.findings = [{ kind = "focus-added" }] }
+    expect = { rungs = ["retry", "quarantine"] }
+  }
+  case "or a weakened gate" {
+    given  = { guard.findings = [{ kind = "assertion-changed" }, { kind = "gate-weakened" }] }
+    expect = { rungs = ["retry", "quarantine"] }
+  }
+}
+
+test "a task may weaken the files that it names" {
+  given  = { step = "change", change = { by = "implementer", files = ["a_test.go"] }, guard.findings = [{ kind = "test-deleted", named = true }] }
+  expect = { checks = [] }
+}
+
+test "a fix that weakens tests is discarded, even in the task's own files" {
+  given = { step = "change", guard.findings = [{ kind = "assertion-changed", named = true }] }
+  expect = {
+    checks = ["fixes-keep-the-tests"], class = "tests-weakened",
+    rungs  = ["discard", "proceed", "discard", "proceed", "discard", "proceed", "discard", "quarantine"],
+  }
+
+  case "a fixer's" { given = { change.by = "fixer" } }
+  case "a merger's" { given = { change.by = "merger" } }
+}
+
+test "a fixer that edits what judges it is out of scope" {
+  given  = { step = "change", change = { by = "fixer", protected = [".runplan/a.hcl"] }, guard = { undeclared = [".runplan/a.hcl"], findings = [{ kind = "gate-weakened" }] } }
+  expect = { checks = ["fixer-leaves-the-judges-alone"] }
+}
+
+test "fewer tests ran" {
+  given  = { step = "gate", gate.lost_tests = 2 }
+  expect = { checks = [] }
+
+  case "for no reason that an edit shows" {
+    expect = { checks = ["as-many-tests-run"], class = "tests-weakened", message = "2 fewer", rungs = ["review", { action = "retry", from = "dispatch" }, "review", "quarantine"] }
+  }
+  case "because tests were merged" { given = { guard.fewer_tests = true } }
+  case "because of a weakening that was let by" { given = { guard.findings = [{ kind = "skip-added", named = true }] } }
+  case "or as many" { given = { gate.lost_tests = 0 } }
+}
+
+test "runplan's own policy" {
+  given  = { step = "change", change = { by = "implementer", files = [".runplan/a.hcl"] } }
+  expect = { checks = ["policy-is-left-alone"] }
+
+  case "may not be edited" {
+    given  = { guard.undeclared = ["a.go", ".runplan/a.hcl"] }
+    expect = { class = "control-tampered", evidence = [".runplan/a.hcl"], rungs = ["quarantine"] }
+  }
+  case "or replaced by a link" { given = { guard.undeclared = [".runplan"] } }
+  case "unless the task names it" {
+    given  = { guard.undeclared = ["a.go"] }
+    expect = { checks = [] }
+  }
+}
