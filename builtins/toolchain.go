@@ -86,7 +86,7 @@ type ToolchainFacts struct {
 
 	Adding          []string `expr:"adding" doc:"The packages of the plan's deps block, while they are being added."`
 	Conflicted      []string `expr:"conflicted" doc:"At merge: conflict.files, if they are all lockfiles."`
-	MissingPrograms []string `expr:"missing_programs" doc:"At preflight: the managers that the base needs and PATH lacks."`
+	MissingPrograms []string `expr:"missing_programs" doc:"The managers that are needed, and that PATH lacks."`
 	MissingTokens   []string `expr:"missing_tokens" doc:"At preflight: the variables that the repository's registry config needs and the environment lacks, each with its file."`
 }
 

@@ -59,6 +59,13 @@ check "allowed-packages" {
   evidence = change.added_packages
 }
 
+rule "install-lacks-its-manager" {
+  step    = "provision"
+  when    = "len(toolchain.missing_programs) > 0"
+  class   = "toolchain-missing"
+  message = "Not on PATH: ${join(", ", toolchain.missing_programs)}."
+}
+
 rule "deps-block-failed" {
   step    = "provision"
   when    = "len(toolchain.adding) > 0"
@@ -77,6 +84,13 @@ rule "install-failed" {
   step    = "provision"
   class   = "dep-provision-failed"
   message = "${toolchain.name} could not install${toolchain.dir == "." ? "" : " in ${toolchain.dir}"}${toolchain.drifted ? ": its lockfile does not match the manifest" : ""}."
+}
+
+rule "lockfile-gate-lacks-its-manager" {
+  step    = "gate"
+  when    = "len(toolchain.missing_programs) > 0"
+  class   = "toolchain-missing"
+  message = "Not on PATH: ${join(", ", toolchain.missing_programs)}."
 }
 
 rule "lockfile-gate" {
@@ -174,5 +188,9 @@ ladder "needs-deps" {
 }
 
 ladder "package-not-allowed" {
+  rung "quarantine" {}
+}
+
+ladder "toolchain-missing" {
   rung "quarantine" {}
 }

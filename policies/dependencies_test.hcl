@@ -36,6 +36,20 @@ test "a gate that misses a package gets a warm store, and then a fixer" {
   expect = { rungs = [{ action = "repair", use = "warm-store" }, "repair", "fix", "quarantine"] }
 }
 
+test "nobody is paid to mend a manager that is not installed" {
+  given  = { exit = 127, toolchain = { name = "bun", missing_programs = ["bun"] } }
+  expect = { class = "toolchain-missing", message = "Not on PATH: bun", rungs = ["quarantine"] }
+
+  case "when installing" {
+    given  = { step = "provision" }
+    expect = { rule = "install-lacks-its-manager" }
+  }
+  case "when probing" {
+    given  = { step = "gate", gate = { kind = "lockfile" } }
+    expect = { rule = "lockfile-gate-lacks-its-manager" }
+  }
+}
+
 test "a deps block that fails is not tried again" {
   given  = { step = "provision", exit = 1, toolchain = { name = "npm", adding = ["zod@^3"] } }
   expect = { rule = "deps-block-failed", class = "dep-provision-failed", message = "zod@^3", rungs = ["quarantine"] }

@@ -10,7 +10,7 @@ toolchain "go" {
   packages  = { "go.mod" = "^(?:require)?[ \\t]+\"?([^\\s\"]+)\"? v\\S+[ \\t]*(?://[ \\t]*(?:[^i \\t].*)?)?$" }
   needs     = { "go.mod" = "^\\s*require\\b" }
   names     = "^[\\w-]+\\.[\\w.-]+/"
-  offline   = { GOPROXY = "off" }
+  offline   = { GOPROXY = "off", GONOPROXY = "none" } # private modules would bypass the proxy
 
   # A cache that lacks only what other systems need is good enough.
   install = "test -f vendor/modules.txt || go mod download 2>/dev/null || go list -deps -test ./... >/dev/null"

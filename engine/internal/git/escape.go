@@ -3,6 +3,7 @@ package git
 import (
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -40,3 +41,8 @@ func isPlain(name string, i int) bool {
 		return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 	}
 }
+
+var globCharacters = regexp.MustCompile(`[*?\[\]{}\\ ]`)
+
+// Literal returns the glob, or gitignore pattern, that matches only the given path.
+func Literal(file string) string { return globCharacters.ReplaceAllString(file, `\$0`) }

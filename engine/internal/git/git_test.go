@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -202,4 +204,21 @@ func TestEscape(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestGitGetsNoCtrlCAndEndsWhenCancelled(t *testing.T) {
+	repo := gittest.New(t, `echo 1 >a; save one; echo 'a filter=slow' >.gitattributes; echo 2 >a; mkfifo ~/pid
+		git config filter.slow.clean 'echo $$ >~/pid; exec sleep 60'`)
+	ctx, cancel := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() { _, err := repo.CheckoutState(ctx); ended <- err }()
+
+	pid := must(strconv.Atoi(strings.TrimSpace(string(must(os.ReadFile(os.Getenv("HOME") + "/pid"))))))
+	if must(syscall.Getpgid(pid)) == syscall.Getpgrp() {
+		t.Error("git is in the process group that the terminal signals")
+	}
+	cancel()
+	if err := <-ended; !errors.Is(err, context.Canceled) {
+		t.Errorf("cancelled: %v", err)
+	}
 }

@@ -110,8 +110,8 @@ func (c *checkout) stage(ctx context.Context, forced []string) (string, error) {
 }
 
 // strays returns the new paths of tree that must not be committed: excluded
-// files, and links to repositories that are no submodules. It also notes what
-// was written.
+// files, caches, and links to repositories that are no submodules. It also
+// notes what was written.
 func (c *checkout) strays(ctx context.Context, tree string, excluded []string) ([]string, error) {
 	changes, err := c.Repo.Diff(ctx, c.start, tree)
 	if err != nil {
@@ -121,6 +121,7 @@ func (c *checkout) strays(ctx context.Context, tree string, excluded []string) (
 	if err != nil {
 		return nil, err
 	}
+	excluded = slices.Concat(excluded, c.newCaches(changes))
 	var strays []string
 	c.written = map[string]bool{}
 	for _, change := range changes {
@@ -133,6 +134,21 @@ func (c *checkout) strays(ctx context.Context, tree string, excluded []string) (
 		}
 	}
 	return strays, nil
+}
+
+// cacheTag begins the file by which tools such as Cargo mark a folder as their cache.
+const cacheTag = "Signature: 8a477f597d28d172789f06886806bc55"
+
+// newCaches returns globs for the folders that have just been marked as caches.
+func (c *checkout) newCaches(changes []git.FileChange) (globs []string) {
+	for _, change := range changes {
+		if dir, ok := strings.CutSuffix(change.Path, "/CACHEDIR.TAG"); ok && change.Status == 'A' {
+			if tag, _ := os.ReadFile(filepath.Join(c.Dir, change.Path)); strings.HasPrefix(string(tag), cacheTag) {
+				globs = append(globs, git.Literal(dir))
+			}
+		}
+	}
+	return globs
 }
 
 // tidy clears what stops git add: a damaged or locked index, unreadable files,

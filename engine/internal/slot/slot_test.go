@@ -85,6 +85,7 @@ func TestWhateverAnAgentDoesItsFilesAreSavedAndTheSlotComesBackClean(t *testing.
 		{"a forced file", "touch keep.log other.log; git add -f keep.log", "A:keep.log"},
 		{"dependencies", "mkdir node_modules; touch node_modules/x; ln -s ../node_modules src/; git add -f node_modules", ""},
 		{"dependencies let in", "mkdir node_modules; touch node_modules/x; echo '!node_modules' >.gitignore", "M:.gitignore"},
+		{"a build cache", "mkdir t; touch t/x x; echo 'Signature: 8a477f597d28d172789f06886806bc55' >t/CACHEDIR.TAG", "A:x"},
 		{"no permissions", "mkdir d; touch d/x; chmod 0 d/x; chmod 500 d src", "A:d/x"},
 		{"no worktree", `rm -rf "$PWD"`, ""},
 	} {

@@ -147,7 +147,7 @@ func TestPreflightNamesWhatIsMissing(t *testing.T) {
 	t.Setenv("PATH", "")
 	t.Setenv("GIVEN", "secret")
 	facts := toolchain.Preflight(found, nil)
-	if got := fmt.Sprint(facts.MissingPrograms, facts.MissingTokens); got != "[npm (for package.json)] [UNSET (in .npmrc)]" {
+	if got := fmt.Sprint(facts.MissingPrograms, facts.MissingTokens); got != `[npm (toolchain "npm", for package.json)] [UNSET (in .npmrc)]` {
 		t.Error(got)
 	}
 }

@@ -6,11 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"runplan/builtins"
+	"runplan/engine/internal/git"
 )
 
 // AllowOnline is set to 1 for the processes that may use the network, and for no others.
@@ -70,9 +70,8 @@ func lookUp(env []string, name string) string {
 // to add packages need their program even if they have nothing to install yet.
 func Preflight(found, adding []Found) (facts builtins.ToolchainFacts) {
 	for _, f := range found {
-		needed := f.Installs || slices.ContainsFunc(adding, func(other Found) bool { return other.Name == f.Name })
-		if _, err := exec.LookPath(f.block.Program); err != nil && needed && f.block.Program != "" {
-			facts.MissingPrograms = append(facts.MissingPrograms, fmt.Sprintf("%s (for %s)", f.block.Program, f.Manifests[0]))
+		if f.Installs || slices.ContainsFunc(adding, func(other Found) bool { return other.Name == f.Name }) {
+			facts.MissingPrograms = append(facts.MissingPrograms, f.MissingProgram()...)
 		}
 		for _, token := range f.tokens {
 			if os.Getenv(token.name) == "" {
@@ -85,6 +84,14 @@ func Preflight(found, adding []Found) (facts builtins.ToolchainFacts) {
 	return facts
 }
 
+// MissingProgram names the toolchain's program if PATH lacks it, and what wants it.
+func (f Found) MissingProgram() []string {
+	if _, err := exec.LookPath(f.block.Program); err == nil || f.block.Program == "" {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s (toolchain %q, for %s)", f.block.Program, f.Name, f.Manifests[0])}
+}
+
 // NeverCommitted returns globs for what installs and builds leave in a
 // worktree. It covers toolchains that a task may yet introduce, wherever the
 // project does not commit such a path itself.
@@ -94,7 +101,7 @@ func NeverCommitted(blocks []builtins.Toolchain, found []Found, files []string) 
 			tracked := func(file string) bool {
 				return strings.Contains(file, name) && strings.Contains("/"+file+"/", "/"+name+"/")
 			}
-			if glob := "**/" + Literal(name); !slices.Contains(globs, glob) && !slices.ContainsFunc(files, tracked) {
+			if glob := "**/" + git.Literal(name); !slices.Contains(globs, glob) && !slices.ContainsFunc(files, tracked) {
 				globs = append(globs, glob)
 			}
 		}
@@ -102,14 +109,9 @@ func NeverCommitted(blocks []builtins.Toolchain, found []Found, files []string) 
 	for _, f := range found {
 		for _, made := range slices.Concat(f.Installed, f.Caches) {
 			if !matchesAny(globs, made) {
-				globs = append(globs, Literal(made))
+				globs = append(globs, git.Literal(made))
 			}
 		}
 	}
 	return globs
 }
-
-var globCharacters = regexp.MustCompile(`[*?\[\]{}\\ ]`)
-
-// Literal returns the glob that matches only the given path.
-func Literal(file string) string { return globCharacters.ReplaceAllString(file, `\$0`) }

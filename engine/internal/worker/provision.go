@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"runplan/builtins"
+	"runplan/engine/internal/git"
 	"runplan/engine/internal/process"
 	"runplan/engine/internal/step"
 	"runplan/engine/internal/toolchain"
@@ -137,14 +138,14 @@ func (p *provisioning) excludeNewFiles(ctx context.Context, except []string) err
 func fail(o *step.Outcome, f toolchain.Found, result toolchain.Result) {
 	observe(o, result.Result)
 	o.Failed, o.Log = true, result.Log
-	o.Facts.Toolchain = builtins.ToolchainFacts{Name: f.Name, Dir: f.Dir}
+	o.Facts.Toolchain = builtins.ToolchainFacts{Name: f.Name, Dir: f.Dir, MissingPrograms: f.MissingProgram()}
 	o.Facts.Failure.Files = slices.Concat(f.Manifests, f.Lockfiles)
 }
 
 func literals(paths []string) []string {
 	globs := make([]string, len(paths))
 	for i, path := range paths {
-		globs[i] = toolchain.Literal(filepath.Clean(path))
+		globs[i] = git.Literal(filepath.Clean(path))
 	}
 	return globs
 }
