@@ -4,8 +4,11 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"runplan/engine/plan/internal/markdown"
 )
 
 const corpus = "../../../shared/plans"
@@ -51,6 +54,35 @@ func TestPublicPlans(t *testing.T) {
 				t.Fatal(err)
 			}
 			equal(t, marshal(t, mustRead(t, again, Options{}).Tasks), marshal(t, p.Tasks))
+			if s.Dialect != "phases" {
+				checkTicks(t, p)
+			}
 		})
 	}
+}
+
+// checkTicks ticks every other open task, and expects just those to become done.
+func checkTicks(t *testing.T, p *Plan) {
+	content, err := os.ReadFile(p.Path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var landed []Task
+	var want, got []bool
+	for i, task := range p.Tasks {
+		if i%2 == 0 && task.Open() {
+			landed = append(landed, task)
+			// A heading with no checkbox has nothing to tick.
+			task.Done = markdownDialects[p.Format] == nil || slices.ContainsFunc(markdown.Parse(task.Prompt), hasBox)
+		}
+		want = append(want, task.Done)
+	}
+	path := filepath.Join(t.TempDir(), filepath.Base(p.Path))
+	if err := os.WriteFile(path, ticked(p, content, landed), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for _, task := range mustRead(t, path, Options{Format: p.Format}).Tasks {
+		got = append(got, task.Done)
+	}
+	equal(t, got, want)
 }

@@ -103,6 +103,7 @@ func (r *reader) addUnits(doc *document, units []*unit, read func(*draft, *unit)
 	}
 	r.Preamble = around.preamble()
 	r.Gates = doc.validationCommands()
+	r.readDepsBlocks(doc)
 	r.warnOfStrays(doc, units)
 }
 

@@ -26,7 +26,7 @@ func (r *reader) readFields(d *draft, lines []markdown.Line) {
 
 func (r *reader) readField(d *draft, label prose.Label, value string, lines []markdown.Line) {
 	line := lines[0].Number
-	// "Wave" and "Blocks" are everyday words too, unless they are set in bold.
+	// "Wave", "Blocks" and "Agent" are everyday words too, unless they are set in bold.
 	bold := strings.Contains(lines[0].Body, "**")
 	switch label {
 	case prose.Wave:
@@ -50,6 +50,10 @@ func (r *reader) readField(d *draft, label prose.Label, value string, lines []ma
 		r.readFiles(d, value, lines)
 	case prose.Status:
 		d.Done = d.Done || len(d.ticks) == 0 && doneStatus.MatchString(value)
+	case prose.Agent:
+		if name := strings.Trim(value, "` "); bold && !strings.Contains(name, " ") {
+			d.Agent = name
+		}
 	case prose.Tier:
 		r.setTier(d, line, strings.Trim(value, "` "), r.warn)
 	}

@@ -166,3 +166,26 @@ func TestOverlap(t *testing.T) {
 		}
 	}
 }
+
+func TestDepsBlockInMarkdown(t *testing.T) {
+	const task, list = "\n## Task 1: A\n", "  - workspace: web\n    add: [zod@^3]\n"
+	for name, text := range map[string]string{
+		"front matter": "---\ntitle: x\ndeps:\n" + list + "---\n" + task,
+		"YAML":         "# Plan\n'''yaml\ndeps:\n" + list + "'''\n" + task,
+		"JSON":         task + "## Notes\n'''json\n" + `{"deps": [{"workspace": "web", "add": ["zod@^3"]}]}` + "\n'''\n",
+		"named fence":  "'''deps\n" + list + "'''\n" + task,
+		"paragraph":    "deps:\n" + list + task,
+	} {
+		t.Run(name, func(t *testing.T) {
+			equal(t, readText(t, "p.md", text).Deps, []Dep{{Workspace: "web", Add: []string{"zod@^3"}}})
+		})
+	}
+	equal(t, len(readText(t, "p.md", task+"'''yaml\ndeps:\n"+list+"'''\n").Deps), 0)
+	_, err := Read(write(t, t.TempDir(), "p.md", "# Plan\n'''yaml\ndeps:\n  - {workspace: .., add: [a]}\n'''\n"+task), Options{})
+	contains(t, fmt.Sprint(err), `:4: the workspace ".." leaves the repo`)
+}
+
+func TestTaskAsksForAnAgent(t *testing.T) {
+	task := readText(t, "p.md", "## Task 1: A\n**Agent:** 'codex' | **Tier:** High\n").Tasks[0]
+	equal(t, []string{task.Agent, task.Tier}, []string{"codex", "high"})
+}

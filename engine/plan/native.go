@@ -89,17 +89,6 @@ func (r *reader) nativeTask(n *tree.Node) *draft {
 	return d
 }
 
-func (r *reader) readDep(n *tree.Node) {
-	dep := Dep{Workspace: cmp.Or(r.text(n.Get("workspace")), "."), Add: r.texts(n.Get("add"))}
-	if len(dep.Add) == 0 {
-		r.fail(n.Line, `an entry of the plan's "deps" adds nothing; write {"workspace": ".", "add": ["package"]}`)
-	}
-	if _, inside := cleanPath(dep.Workspace); !inside {
-		r.fail(n.Line, "the workspace %q leaves the repo; give it from the repo's root", dep.Workspace)
-	}
-	r.Deps = append(r.Deps, dep)
-}
-
 func (r *reader) setWave(d *draft, line int, text string) {
 	wave, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil || wave < 0 {

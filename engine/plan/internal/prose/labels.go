@@ -29,7 +29,7 @@ const (
 	Expected
 	Status
 	Tier
-	Document
+	Agent
 )
 
 var labels = index(map[Label]string{
@@ -49,7 +49,7 @@ var labels = index(map[Label]string{
 	Expected: "expected|expect|expected output|expected result|esperado|resultado esperado|attendu|erwartet|ожидается|ожидание|ожидаемо|预期|期望|預期|预期结果|预期输出|期待|期待値|期待結果|예상|기대",
 	Status:   "status|estado|statut|статус|状态|ステータス|상태",
 	Tier:     "tier",
-	Document: "spec|specs|specification|design|design doc|design document|design spec|requirements|prd|设计文档",
+	Agent:    "agent",
 })
 
 func index(names map[Label]string) map[string]Label {
