@@ -63,7 +63,7 @@ func (r *runner) planCreates(program string) bool {
 			return true
 		}
 	}
-	says := regexp.MustCompile(`(?i)\b(?:install|create|add|write|build)\b[^\n]{0,60}\b` + regexp.QuoteMeta(name) + `\b|-o +\S*` + regexp.QuoteMeta(name))
+	says := regexp.MustCompile(`(?i)\b(?:install|create|add|write|build)\b[^\n&|;]{0,60}\b` + regexp.QuoteMeta(name) + `\b|-o +\S*` + regexp.QuoteMeta(name))
 	return slices.ContainsFunc(r.plan.Tasks, func(t plan.Task) bool {
 		return t.Open() && (says.MatchString(t.Title+"\n"+t.Prompt) || slices.ContainsFunc(t.Files, func(file string) bool {
 			return plan.Covers(file, path.Clean(program)) || slices.Contains(strings.Split(file, "/"), name)
