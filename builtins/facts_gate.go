@@ -27,6 +27,7 @@ type GateFacts struct {
 	Command     string        `expr:"command" doc:"Its shell command."`
 	Kind        string        `expr:"kind" enum:"command,accept,hook,lockfile" doc:"Where it comes from."`
 	EverGreen   bool          `expr:"ever_green" doc:"It has passed on the integration branch, the base included."`
+	FromLog     bool          `expr:"from_log" doc:"Only a saved log of it is known, as with runplan triage."`
 	Tolerated   []string      `expr:"tolerated" doc:"Its failed tests that have failed ever since the base. They are not in tests.failed."`
 	NewFailures []string      `expr:"new_failures" doc:"Its failed tests that the task added."`
 	FlakyFor    time.Duration `expr:"flaky_for" doc:"How long ago the oldest of these failures was first seen to pass on a rerun; 0 if none was."`

@@ -52,6 +52,9 @@ func (m *machine) gateSpec(t *task, merged step.Merged) (step.Spec, error) {
 		gates = append(gates, m.gates.detected...)
 	}
 	for _, member := range m.withCarried(t) {
+		gates = append(gates, member.Offered...)
+	}
+	for _, member := range m.withCarried(t) {
 		for _, command := range member.Accept {
 			gates = append(gates, step.GateCommand{Name: command, Run: command, Kind: builtins.GateAccept})
 		}
@@ -103,6 +106,8 @@ func (m *machine) gateFailed(t *task, o step.Outcome, merged step.Merged) {
 	red := o.Gates[len(o.Gates)-1].GateCommand
 	if _, known := m.gates.onTip[red.Run]; known {
 		o.Facts.Gate.EverGreen = red.Kind != builtins.GateAccept
+	} else if red.Detected && !slices.ContainsFunc(t.Offered, func(gate step.GateCommand) bool { return gate.Run == red.Run }) {
+		t.Offered = append(t.Offered, red) // deleting what brought it is no fix
 	}
 	m.classify(t, &probing{failure: &failure{facts: o.Facts, Log: o.Log, Tree: merged.Tree}, gate: &red, commit: merged.Commit})
 }

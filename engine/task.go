@@ -83,7 +83,8 @@ type progress struct {
 
 	Editor      builtins.AgentFacts  `json:"editor,omitzero"` // the last agent that edited
 	Change      builtins.ChangeFacts `json:"change,omitzero"`
-	Guard       builtins.GuardFacts  `json:"guard,omitzero"` // what the checks have let by
+	Guard       builtins.GuardFacts  `json:"guard,omitzero"`    // what the checks have let by
+	Offered     []step.GateCommand   `json:"offered,omitempty"` // gates that its own tree brought, and failed
 	Summary     string               `json:"summary,omitempty"`
 	Latest      string               `json:"latest,omitempty"` // the last commit that an agent wrote
 	Interrupted string               `json:"interrupted,omitempty"`

@@ -111,10 +111,10 @@ rule "log-resources-ran-out" {
   message = "The machine ran out of memory, processes or file handles."
 }
 
-# With no output, an ordinary exit code and no probe, nothing matches: `unknown`.
+# For an empty log with an ordinary exit code, nothing matches: it is `unknown`.
 rule "log-blames-the-code" {
   step     = "gate"
-  when     = "trim(output) != '' || timed_out || exit in [134, 136, 139]"
+  when     = "!gate.from_log || trim(output) != '' || exit in [134, 136, 139]"
   class    = "gate-red-code"
   message  = "`${gate.command}` failed with exit ${exit}, and nothing points at the machine or at dependencies."
   evidence = [for t in concat(tests.compile_errors, tests.failed) : "${t.file == "" ? "" : "${t.file}:${t.line}: "}${t.name == "" ? "" : "${t.name}: "}${t.message}"]

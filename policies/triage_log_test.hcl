@@ -88,7 +88,7 @@ test "resources ran out" {
 }
 
 test "words that only sound like the machine are the code" {
-  given  = { step = "gate", exit = 1 }
+  given  = { step = "gate", exit = 1, gate.from_log = true }
   expect = { rule = "log-blames-the-code", class = "gate-red-code" }
 
   case "in an assertion" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: got \"connection refused\", want \"ok\"\nFAIL\tm\t0.1s" } }
@@ -104,10 +104,10 @@ test "words that only sound like the machine are the code" {
   case "a test's own file" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   PermissionError: [Errno 13] Permission denied: '/tmp/t1/a'\n=== 1 failed in 0.1s ===" } }
   case "a test that leaks files" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: open a: too many open files\nFAIL\tm\t0.1s" } }
   case "a silent crash" { given = { exit = 139 } }
-  case "a silent hang" { given = { timed_out = true } }
+  case "silence that is not a saved log's" { given = { gate.from_log = false } }
 }
 
 test "with no output and no probe, nothing is known" {
-  given  = { step = "gate", exit = 1 }
+  given  = { step = "gate", exit = 1, gate.from_log = true }
   expect = { class = "unknown", rungs = ["quarantine"] }
 }

@@ -43,7 +43,7 @@ func Triage(p *rules.Policy, log io.Reader, exit int, command string) (*Diagnosi
 	}
 	f := p.Facts()
 	f.Step, f.Exit, f.Output, f.Tests = builtins.StepGate, exit, mask(logtext.Clean(output.String())), tests.Report()
-	f.Gate = builtins.GateFacts{Command: cmp.Or(command, "the gate"), Kind: builtins.GateCommand}
+	f.Gate = builtins.GateFacts{Command: cmp.Or(command, "the gate"), Kind: builtins.GateCommand, FromLog: true}
 	verdict := p.Classify(f, builtins.Probes)
 	return &Diagnosis{
 		FailClass: verdict.Class, Rule: verdict.Rule, Origin: verdict.Origin, Message: verdict.Message,
