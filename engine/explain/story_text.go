@@ -8,7 +8,7 @@ import (
 
 // Text lays the story out for a terminal.
 func (s *Story) Text() string {
-	lines := []string{fmt.Sprintf("Task %s of run %s (%s) is %s.", s.Task, s.Run, s.Title, s.Status), ""}
+	lines := []string{fmt.Sprintf("Task %s (%s) of run %s: %s.", s.Task, s.Title, s.Run, s.Status), ""}
 	if len(s.Events) == 0 {
 		lines = append(lines, "It has not started.")
 	}
@@ -32,7 +32,7 @@ func (s *Story) Text() string {
 }
 
 func (d *Decision) lines() []string {
-	heading := fmt.Sprintf("Decision %d: the same failure, on its next rung.", d.Number)
+	heading := fmt.Sprintf("Decision %d: the ladder of %s goes on.", d.Number, d.Class)
 	var body []string
 	if !d.Again {
 		heading = fmt.Sprintf("Decision %d: step %s ended in %s. %s", d.Number, d.Step, d.Class, d.Message)

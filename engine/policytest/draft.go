@@ -93,7 +93,10 @@ func (d *drafter) shorten(evidence []string) {
 }
 
 // telling are the facts that stay in a draft, since a new rule would read them.
-var telling = []string{"step", "exit", "output", "error", "timed_out", "stalled", "gate.command", "gate.kind", "rerun.ran", "tip.ran"}
+var telling = []string{
+	"step", "exit", "output", "error", "timed_out", "stalled", "agent.error", "agent.status",
+	"gate.name", "gate.kind", "gate.ever_green", "rerun.ran", "rerun.passed", "tip.ran", "tip.passed",
+}
 
 func (d *drafter) prune(group map[string]any, prefix string) {
 	for _, name := range slices.Sorted(maps.Keys(group)) {
