@@ -70,9 +70,9 @@ toolchain "cargo" {
   offline   = { CARGO_NET_OFFLINE = "true" }
 
   workspace = {
-    "Cargo.toml#workspace.members"              = ""
+    "Cargo.toml#workspace.members"             = ""
     "Cargo.toml#workspace.dependencies.*.path" = ""
-    "Cargo.toml#*dependencies.*.path"           = ""
+    "Cargo.toml#*dependencies.*.path"          = ""
   }
   packages = {
     "Cargo.toml#*dependencies"           = ".+"

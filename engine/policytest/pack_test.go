@@ -25,3 +25,12 @@ func TestShippedPackPassesItsTests(t *testing.T) {
 		t.Error(report.Text(false))
 	}
 }
+
+func TestShippedTestsReachAndPinDownThePack(t *testing.T) {
+	suite := shippedSuite(t)
+	report := suite.Run()
+	report.Coverage, report.Mutation = suite.Cover(report), suite.Mutate(report)
+	if report.Coverage.Total == 0 || len(report.Coverage.Unreached)+len(report.Mutation.Survivors)+len(report.Mutation.Stale) > 0 {
+		t.Errorf("add a test for each of these; policies/order_test.hcl is for swaps:\n%s", report.Text(false))
+	}
+}

@@ -1,0 +1,85 @@
+# Which rule wins when two of them match. Rules load in the order of their
+# files' names, so renaming a file can change this.
+
+test "a stall is blamed on the stall, whatever the agent reported" {
+  given  = { step = "dispatch", exit = 143, stalled = true, agent.status = "auth" }
+  expect = { rule = "agent-went-silent" }
+}
+
+test "a wrapper's exit 3 beats its report" {
+  given  = { step = "dispatch", exit = 3, agent.status = "needs-deps" }
+  expect = { rule = "wrapper-engine-down" }
+}
+
+test "an agent that says it is blocked is heard, though it met a limit on the way" {
+  given  = { step = "dispatch", agent = { status = "blocked", stream = "claude", http_status = 429 } }
+  expect = { rule = "agent-blocked" }
+}
+
+test "a missing package manager is named, rather than the packages that it could not add" {
+  given  = { step = "provision", exit = 127, toolchain = { missing_programs = ["pnpm"], adding = ["zod"] } }
+  expect = { rule = "install-lacks-its-manager" }
+}
+
+test "a hook that rejects the work is heard, even where a package manager is missing" {
+  given  = { step = "gate", exit = 1, gate.kind = "hook", toolchain.missing_programs = ["pnpm"] }
+  expect = { rule = "hook-gate" }
+}
+
+test "a task that is planned to be red" {
+  given = { step = "gate", exit = 1, gate.ever_green = true, task = { expects_red = true, has_successor = true } }
+  case "needs no probe" {
+    expect = { rule = "red-as-planned", probes = [] }
+  }
+  case "must still keep its lockfile in step" {
+    given  = { gate.kind = "lockfile" }
+    expect = { rule = "lockfile-gate" }
+  }
+}
+
+test "a gate with several things wrong" {
+  given = { step = "gate", exit = 1, gate.ever_green = true }
+  case "a red tip is not the task's lockfile" {
+    given  = { tests.causes = "missing go.sum entry", tip.passed = false }
+    expect = { rule = "red-on-the-tip-too" }
+  }
+  case "a lockfile is mended before the store is filled from it" {
+    given  = { tests.causes = "missing go.sum entry\nmodule lookup disabled by GOPROXY=off" }
+    expect = { rule = "lockfile-has-drifted" }
+  }
+  case "an acceptance command that lacks a package says nothing of the change" {
+    given  = { tests.causes = "module lookup disabled by GOPROXY=off", gate.kind = "accept" }
+    expect = { rule = "store-lacks-a-package" }
+  }
+  case "a test's own server that failed to start is the code's fault" {
+    given  = { tests.causes = "Cannot find module 'express'\nconnect ECONNREFUSED 127.0.0.1:43121" }
+    expect = { rule = "log-own-server-is-gone" }
+  }
+  case "a missing package is installed before the disk is blamed" {
+    given  = { tests.causes = "Cannot find module 'express'\nread-only file system" }
+    expect = { rule = "log-package-is-not-installed" }
+  }
+}
+
+test "a red base with several things wrong" {
+  given = { step = "baseline", exit = 1, output = "go: updates to go.mod needed" }
+  case "the sandbox comes first, if the gate passes outside it" {
+    given  = { sandbox.blamed = true }
+    expect = { rule = "gate-fails-only-in-sandbox" }
+  }
+  case "a drifted lockfile needs no rerun" {
+    expect = { rule = "base-has-drifted", probes = [] }
+  }
+  case "tests that pass on a rerun are flaky, not tolerated" {
+    given  = { output = "", tests.all_named = true, rerun.passed = true }
+    expect = { rule = "base-passed-on-a-rerun" }
+  }
+}
+
+equivalent "rule rerun-the-gate: swap with passed-on-a-rerun" {
+  why = "No rerun has passed until the first rule has asked for it, and then that rule steps aside."
+}
+
+equivalent "rule rerun-on-the-base: swap with base-passed-on-a-rerun" {
+  why = "No rerun has passed until the first rule has asked for it, and then that rule steps aside."
+}
