@@ -20,7 +20,7 @@ func (r *runner) conclude(ctx context.Context, m *machine) *Result {
 	r.append(r.sweepUnsaved(ctx, m)...)
 	// Landing where it already is puts back a branch that something has moved.
 	settled := r.worker.Do(ctx, step.Spec{Land: &step.Land{From: m.tip, To: m.tip}})
-	for _, note := range settled.Notes {
+	for _, note := range append(settled.Notes, r.worker.CheckoutChanges(ctx)...) {
 		r.note(record.Note{Topic: note.Topic, Message: note.Message, Lasting: true})
 	}
 

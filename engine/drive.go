@@ -2,8 +2,10 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"runplan/engine/internal/journal"
 	"runplan/engine/internal/record"
 	"runplan/engine/internal/step"
 )
@@ -11,9 +13,11 @@ import (
 // driver connects the machine to the clock, the journal and the worker.
 type driver struct {
 	*runner
-	machine *machine
-	ended   chan endedStep
-	cancels map[int]context.CancelFunc
+	machine   *machine
+	ended     chan endedStep
+	cancels   map[int]context.CancelFunc
+	quick     int // running steps that end in moments
+	unwritten []journal.Record
 }
 
 type endedStep struct {
@@ -32,26 +36,55 @@ func (r *runner) drive(ctx context.Context, m *machine) (refusal *record.Stopped
 		}
 		out = d.await(ctx, out.WakeAt)
 	}
-	r.append(out.Records...)
+	r.append(append(d.unwritten, out.Records...)...)
 	d.drain()
 	return nil, true
 }
 
+// carryOut lets records share an fsync: they wait while a quick step is about
+// to add to them, but never past the start of a step that they must precede.
 func (d *driver) carryOut(ctx context.Context, out effects) {
-	d.append(out.Records...)
 	for _, spec := range out.Start {
-		stepCtx := ctx
-		if movesRefs(spec) {
-			stepCtx = context.WithoutCancel(ctx)
+		if !followsItsRecord(spec) {
+			d.launch(ctx, spec)
 		}
-		stepCtx, d.cancels[spec.ID] = context.WithCancel(stepCtx)
-		go func() { d.ended <- endedStep{spec, d.worker.Do(stepCtx, spec)} }()
 	}
 	for _, id := range out.Cancel {
 		if cancel := d.cancels[id]; cancel != nil {
 			cancel()
 		}
 	}
+	d.unwritten = append(d.unwritten, out.Records...)
+	if d.quick == 0 || slices.ContainsFunc(out.Start, followsItsRecord) {
+		d.append(d.unwritten...)
+		d.unwritten = nil
+	}
+	for _, spec := range out.Start {
+		if followsItsRecord(spec) {
+			d.launch(ctx, spec)
+		}
+	}
+}
+
+func (d *driver) launch(ctx context.Context, spec step.Spec) {
+	if movesRefs(spec) {
+		ctx = context.WithoutCancel(ctx)
+	}
+	if isQuick(spec) {
+		d.quick++
+	}
+	ctx, d.cancels[spec.ID] = context.WithCancel(ctx)
+	go func() { d.ended <- endedStep{spec, d.worker.Do(ctx, spec)} }()
+}
+
+// followsItsRecord marks the steps that spend a rung or money, and the landing
+// after which nobody would ask what a task had cost. Any other can be done again.
+func followsItsRecord(spec step.Spec) bool {
+	return spec.Dispatch != nil || spec.Repair != nil || spec.Land != nil
+}
+
+func isQuick(spec step.Spec) bool {
+	return spec.Lease != nil || spec.Change != nil || spec.Merge != nil || movesRefs(spec)
 }
 
 // movesRefs marks the steps that are quick, and better finished than cut short.
@@ -81,6 +114,9 @@ func (d *driver) await(ctx context.Context, wakeAt time.Time) effects {
 func (d *driver) take(e endedStep, interrupted bool) effects {
 	d.cancels[e.spec.ID]()
 	delete(d.cancels, e.spec.ID)
+	if isQuick(e.spec) {
+		d.quick--
+	}
 	if spent := e.outcome.UnbookedUSD; spent > 0 {
 		d.append(d.machine.book(e.spec, spent)...)
 	}

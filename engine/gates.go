@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -51,6 +52,7 @@ func (m *machine) gateSpec(t *task, merged step.Merged) (step.Spec, error) {
 	if m.detect {
 		gates = append(gates, m.gates.detected...)
 	}
+	slices.SortStableFunc(gates, func(a, b step.GateCommand) int { return m.gates.costClass(a) - m.gates.costClass(b) })
 	for _, member := range m.withCarried(t) {
 		gates = append(gates, member.Offered...)
 	}
@@ -69,6 +71,12 @@ func (m *machine) gateSpec(t *task, merged step.Merged) (step.Spec, error) {
 	g := &step.Gate{Commit: merged.Commit, Gates: gates, Detect: m.detect, Timeout: timeout(""), OnTip: maps.Clone(m.gates.onTip), Excused: slices.Clone(t.Excused)}
 	g.Passed, g.Tolerated = m.gates.passedOn(merged.Tree)
 	return step.Spec{Name: t.nextStepName("gate"), Facts: facts, Gate: g}, nil
+}
+
+// costClass doubles with a gate's time, so that cheap gates run first, and those
+// of about the same cost in the order given.
+func (b *gateBook) costClass(gate step.GateCommand) int {
+	return bits.Len64(uint64(b.took[gate.Run] / (100 * time.Millisecond)))
 }
 
 // gateApplies asks a gate's condition about each task that would land.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"runplan/engine/plan"
@@ -52,8 +53,24 @@ func linkTasks(p *plan.Plan) ([]*task, map[string]*task) {
 			t.blockers++
 		}
 	}
+	for _, t := range tasks {
+		t.measureHeight()
+	}
 	return tasks, byID
 }
+
+func (t *task) measureHeight() int {
+	if t.height == 0 {
+		for _, next := range t.unblocks {
+			t.height = max(t.height, next.measureHeight())
+		}
+		t.height++
+	}
+	return t.height
+}
+
+// byUrgency puts first the task with the longest path still ahead of it.
+func byUrgency(a, b *task) int { return cmp.Or(b.height-a.height, byOrder(a, b)) }
 
 func (t *task) predecessors() []*task { return inPlanOrder(slices.Concat(t.needs, t.after)) }
 

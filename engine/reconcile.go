@@ -43,6 +43,7 @@ func (m *machine) reconcile(h *history, found reality) []salvage {
 				fmt.Sprintf("the journal has it in the unknown state %q; git decides instead", p.state))
 		}
 	}
+	slices.SortFunc(m.ready, byUrgency)
 	m.reconcileTip(h, found)
 	dropped := m.reconcileLanded(h, found)
 	dropped = append(dropped, m.reconcileUnlanded(h, found)...)

@@ -73,6 +73,7 @@ type runner struct {
 	worker  *worker.Worker
 
 	base, baseRef string
+	unlock        func()
 	journal       *journal.Writer
 	ledger        record.Ledger
 	warnings      []record.Note // from before the journal was open
@@ -89,6 +90,17 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	defer r.repo.Close()
+	r.unlock = func() {}
+	defer func() { r.unlock() }()
+	// A run that exists is locked before it is read. A new one is made only
+	// once nothing has refused it.
+	_, err = os.Stat(r.state)
+	isNew := err != nil
+	if !isNew && !o.DryRun {
+		if err := r.lock(); err != nil {
+			return nil, err
+		}
+	}
 	start, err := r.locate(ctx)
 	if err == nil {
 		err = r.preflight(ctx, &start)
@@ -99,33 +111,39 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	if o.DryRun {
 		return r.rehearse(ctx, start)
 	}
-
 	if err := r.checkAgents(ctx, start.history); err != nil {
 		return nil, err
 	}
-
-	release, err := lock(r.state)
-	if err != nil {
-		return nil, err
+	if isNew {
+		if err := r.lockNew(); err != nil {
+			return nil, err
+		}
 	}
-	defer release()
-	// Another start may have come and gone since the look without the lock.
-	detected := start.detected
-	if start, err = r.locate(ctx); err != nil {
-		return nil, err
-	}
-	start.detected = detected
 	return r.run(ctx, start)
 }
 
-func lock(state string) (release func(), err error) {
-	if err = os.MkdirAll(state, 0o755); err == nil {
-		release, err = journal.Lock(state)
-	}
+func (r *runner) lock() error {
+	release, err := journal.Lock(r.state)
 	if _, taken := errors.AsType[*journal.ActiveError](err); taken {
-		return nil, fault.Refused(builtins.ClassRunActive, err)
+		return fault.Refused(builtins.ClassRunActive, err)
 	}
-	return release, err
+	if err == nil {
+		r.unlock = release
+	}
+	return err
+}
+
+func (r *runner) lockNew() error {
+	if err := os.MkdirAll(r.state, 0o755); err != nil {
+		return err
+	}
+	if err := r.lock(); err != nil {
+		return err
+	}
+	if _, err := os.Stat(layout.Journal(r.state)); err == nil {
+		return fault.Refused(builtins.ClassRunActive, errors.New("another start of this run came and went meanwhile. Run the same command again."))
+	}
+	return nil
 }
 
 func (r *runner) run(ctx context.Context, start position) (*Result, error) {
@@ -235,7 +253,7 @@ func (r *runner) openState(ctx context.Context, start position) error {
 		r.ledger.Add(written)
 	}
 	r.worker.State, r.worker.Runconfig = r.state, r.runconfig(start)
-	r.worker.WatchCheckout(ctx)
+	r.worker.CheckoutChanges(ctx) // the state to compare with
 	if err := policy.Keep(r.state, r.policy); err != nil {
 		r.options.Progress("run: no copy of the policy is kept for `runplan explain`: " + err.Error())
 	}

@@ -98,7 +98,7 @@ func (m *machine) end(t *task, how status) {
 	}
 	for _, next := range t.unblocks {
 		if next.blockers--; next.blockers == 0 && next.status == unstarted {
-			at, _ := slices.BinarySearchFunc(m.ready, next, byOrder)
+			at, _ := slices.BinarySearchFunc(m.ready, next, byUrgency)
 			m.ready = slices.Insert(m.ready, at, next)
 		}
 	}

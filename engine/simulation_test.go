@@ -59,6 +59,7 @@ type simulation struct {
 	crashes  []int           // events that each start lives for
 	now      time.Time
 	journal  []journal.Record
+	durable  int // how much of the journal is surely on disk
 	running  []step.Spec
 }
 
@@ -79,6 +80,8 @@ func (s *simulation) start() bool {
 	}
 	s.journal = append(s.journal, m.flush().Records...)
 
+	s.durable = len(s.journal)
+
 	out := m.tick(s.now)
 	for event := 1; event < mostEvents; event++ {
 		if len(s.crashes) > 0 && event == s.crashes[0] {
@@ -86,6 +89,9 @@ func (s *simulation) start() bool {
 			return false
 		}
 		s.journal, s.running = append(s.journal, out.Records...), append(s.running, out.Start...)
+		if slices.ContainsFunc(out.Start, followsItsRecord) {
+			s.durable = len(s.journal)
+		}
 		s.checkRunning()
 		switch {
 		case out.Done:
@@ -109,12 +115,14 @@ func (s *simulation) start() bool {
 	return true
 }
 
-// crash loses the last append or not, and lets some running steps take effect
+// crash loses the records that were still waiting for an fsync, or not, and lets some running steps take effect
 // with nobody left to hear of it.
 func (s *simulation) crash(last effects) {
 	s.crashes = s.crashes[1:]
 	if oneIn(s.t, 2, "the append got through") {
 		s.journal = append(s.journal, last.Records...)
+	} else {
+		s.journal = s.journal[:s.durable]
 	}
 	for _, spec := range s.running {
 		if oneIn(s.t, 2, "the step got through") {

@@ -20,6 +20,7 @@ type task struct {
 	chore *chore
 
 	order             int
+	height            int // tasks on the longest path from it to the end, itself included
 	needs, after      []*task
 	unblocks, follows []*task // those that wait for it at all, and those that come after it
 	blockers          int     // predecessors that have not ended

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"runplan/engine/internal/step"
 )
@@ -15,17 +16,32 @@ import (
 // checkoutWatch remembers the user's checkout as it was last seen.
 type checkoutWatch struct {
 	sync.Mutex
-	seen map[string]string
+	seen      map[string]string
+	notBefore time.Time // of the next look after a dispatch
 }
 
-// WatchCheckout takes the checkout's present state as the one to compare with.
-func (w *Worker) WatchCheckout(ctx context.Context) { w.checkoutChanges(ctx) }
+// restFactor keeps looking at a large checkout to a small part of the run's time.
+const restFactor = 50
 
-// checkoutChanges reports files of the user's checkout that have changed. They
-// may be the user's own edits, so nothing is ever put back.
+// checkoutChanges looks after a dispatch, unless it has only just looked. The
+// next look, or the one at the end of the run, then finds the change.
 func (w *Worker) checkoutChanges(ctx context.Context) []step.Note {
 	w.checkout.Lock()
+	tooSoon := time.Now().Before(w.checkout.notBefore)
+	w.checkout.Unlock()
+	if tooSoon {
+		return nil
+	}
+	return w.CheckoutChanges(ctx)
+}
+
+// CheckoutChanges reports files of the user's checkout that have changed since
+// the last look. They may be the user's own edits, so nothing is ever put back.
+func (w *Worker) CheckoutChanges(ctx context.Context) []step.Note {
+	w.checkout.Lock()
 	defer w.checkout.Unlock()
+	start := time.Now()
+	defer func() { w.checkout.notBefore = time.Now().Add(restFactor * time.Since(start)) }()
 	now, err := w.Repo.CheckoutState(ctx)
 	if err != nil {
 		return nil
@@ -51,7 +67,7 @@ func (w *Worker) checkoutChanges(ctx context.Context) []step.Note {
 	if more := len(changed) - most; more > 0 {
 		changed = append(changed[:most], fmt.Sprintf("and %d more", more))
 	}
-	return []step.Note{{Topic: "checkout-changed", Message: "Files in your checkout changed while an agent ran, and were left as they are: " + strings.Join(changed, ", ") + "."}}
+	return []step.Note{{Topic: "checkout-changed", Message: "Files in your checkout changed while agents ran, and were left as they are: " + strings.Join(changed, ", ") + "."}}
 }
 
 // ownOutput reports whether runplan's stdout or stderr goes to that file.
