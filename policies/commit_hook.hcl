@@ -10,7 +10,7 @@ repair "keep-hook-edits" { builtin = "hook" }
 
 rule "hook-gate" {
   step    = "gate"
-  when    = "gate.kind == 'hook'"
+  when    = "gate.kind == 'hook' && !(task.expects_red && task.has_successor)"
   class   = "commit-hook-rejected"
   message = "gate0: pre-commit-hook-rejected: exit ${exit}"
 }

@@ -38,7 +38,20 @@ test "an error that a step reports goes to no other agent" {
 test "planned red is carried, with no probe and no fixer" {
   given = { step = "gate", exit = 1, output = "FAIL", task = { expects_red = true, has_successor = true } }
 
+  case "from a hook that runs the tests too" {
+    given  = { gate = { kind = "hook" } }
+    expect = { rule = "red-as-planned" }
+  }
+  case "but a hook is heeded where no task follows" {
+    given  = { gate = { kind = "hook" }, task = { has_successor = false } }
+    expect = { class = "commit-hook-rejected" }
+  }
+  case "or where red is not planned" {
+    given  = { gate = { kind = "hook" }, task = { expects_red = false } }
+    expect = { class = "commit-hook-rejected" }
+  }
   case "to a later task" {
+    given  = { gate = { kind = "command", ever_green = true }, output = "FAIL", tip = { ran = true, passed = true } }
     expect = { rule = "red-as-planned", class = "red-until-implemented", probes = [], rungs = [{ action = "carry", free = true }] }
   }
   case "with none to take it on, it is red code" {
