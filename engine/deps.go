@@ -3,6 +3,7 @@ package engine
 import (
 	"strings"
 
+	"runplan/builtins"
 	"runplan/builtins/logtext"
 	"runplan/engine/internal/step"
 )
@@ -31,4 +32,15 @@ func (m *machine) notePackages(t *task) {
 	if added := t.Change.AddedPackages; len(added) > 0 {
 		m.note(t, step.PackagesAdded, "It adds "+strings.Join(added, ", ")+".")
 	}
+}
+
+// mayNotProvision reports whether a task's next agent is sent to mend what
+// could keep its worktree from being provisioned: a conflict, a failed install,
+// a drifted lockfile, or work of its own that a repair has failed on.
+func (t *task) mayNotProvision() bool {
+	told := t.failure(t.call().Told)
+	if t.Conflict != nil || told == nil {
+		return t.Conflict != nil
+	}
+	return told.Step == builtins.StepProvision || told.facts.Toolchain.Drifted || told.Step == builtins.StepDispatch && len(told.Notes) > 0
 }

@@ -77,10 +77,9 @@ func (m *machine) dispatch(t *task) {
 		m.abort(t, err.Error())
 		return
 	}
-	sender := t.failure(c.SentBy)
 	m.run(t, agentJobs, step.Spec{Name: c.Step, Facts: facts, Dispatch: &step.Dispatch{
 		Base: t.Base, From: t.Work, Launch: launch, Prompt: prompt, Attempt: t.Attempts + 1,
-		Bare: t.Conflict != nil || sender != nil && (sender.Step == builtins.StepProvision || sender.facts.Toolchain.Drifted),
+		Bare: t.mayNotProvision(),
 	}}, func(o step.Outcome) {
 		if o.Facts.Step == builtins.StepDispatch {
 			m.agentEnded(t, o)

@@ -174,6 +174,8 @@ ladder "needs-deps" {
     when = "!run.offline"
     free = true
   }
+  # It may have misnamed the package, or be able to do without: tell it, once.
+  rung "retry" { when = "len(failure.notes) > 0" }
   rung "repair" {
     use  = "sync-lockfile"
     when = "!run.offline && len(failure.notes) == 0"

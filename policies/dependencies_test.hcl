@@ -41,7 +41,7 @@ test "nobody is paid to mend a manager that is not installed" {
   expect = { class = "toolchain-missing", message = "Not on PATH: bun", rungs = ["quarantine"] }
 
   case "when installing" {
-    given  = { step = "provision" }
+    given  = { step = "provision", toolchain = { adding = ["zod"] } }
     expect = { rule = "install-lacks-its-manager" }
   }
   case "when probing" {
@@ -93,7 +93,7 @@ test "a base that Go finds out of sync is repaired, unless it may be red" {
   given = { step = "baseline", exit = 1, output = "a.go:3:8: no required module provides package example.com/x; to add it:" }
 
   case "by default" {
-    expect = { rule = "base-has-drifted", class = "lockfile-out-of-sync" }
+    expect = { rule = "base-has-drifted", probes = [], class = "lockfile-out-of-sync" }
   }
   case "with --allow-red-base" {
     given  = { run = { allow_red_base = true } }
@@ -119,11 +119,11 @@ test "an agent gets its packages three times, for free" {
       ]
     }
   }
-  case "unless they cannot be had" {
+  case "and is told if they cannot be had" {
     given  = { failure = { notes = ["The repair failed."] } }
-    expect = { rungs = ["repair", "quarantine"] }
+    expect = { rungs = ["repair", "retry", "quarantine"] }
   }
-  case "or the run is offline" {
+  case "but not offline" {
     given  = { run = { offline = true } }
     expect = { rungs = ["quarantine"] }
   }
