@@ -69,7 +69,7 @@ const mostEvents = 10_000
 // start is one start of the run, and reports whether it lived to its end.
 func (s *simulation) start() bool {
 	m := newMachine(s.setup, s.world.branch, s.now)
-	h := readHistory(s.journal)
+	h, outageAtStart := readHistory(s.journal), s.world.outage > 0
 	opening := record.Start{Tip: m.tip}
 	for _, t := range m.tasks {
 		opening.Tasks = append(opening.Tasks, record.Task{ID: t.ID})
@@ -94,6 +94,11 @@ func (s *simulation) start() bool {
 		}
 		s.checkRunning()
 		switch {
+		case out.Refusal != nil && outageAtStart:
+			s.world.outage = 0 // a person mends the machine, and starts it again
+			return false
+		case out.Refusal != nil:
+			s.fail("the run was refused: %s", out.Refusal.Message)
 		case out.Done:
 			if len(s.running) > 0 {
 				s.fail("the run ended with a step running")
@@ -162,7 +167,7 @@ func (s *simulation) checkEnding() {
 	taken, holds, paid := map[string]bool{}, map[string]int{}, 0
 	for _, r := range s.journal {
 		ledger.Add(r)
-		if r.Kind == record.RunRefused || strings.Contains(string(r.Detail), "runplan failed") {
+		if strings.Contains(string(r.Detail), "runplan failed") {
 			s.fail("the machine panicked: %s", r.Detail)
 		}
 		if r.Kind != record.Decided {
