@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -26,8 +27,8 @@ func FuzzLoad(f *testing.F) {
 		file := dsl.File{Name: "fuzz.hcl", Source: source}
 		_, _ = dsl.Format(file)
 		p, err := rules.Load(dsl.Layer{Files: []dsl.File{file}})
-		if err != nil {
-			for _, problem := range err.(dsl.Diagnostics) {
+		if problems, ok := errors.AsType[dsl.Diagnostics](err); ok {
+			for _, problem := range problems {
 				if text := problem.String(); problem.Line > 0 && problem.Cure == "" {
 					t.Errorf("no cure: %s", text)
 				}

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"runplan/builtins"
 	"runplan/dsl"
@@ -17,6 +16,8 @@ type Trace struct {
 	Probe   string      `json:"probe,omitempty"`
 	When    dsl.Clause  `json:"when"`
 	Require *dsl.Clause `json:"require,omitempty"`
+	// NearMiss says that a rule failed by one clause, though another fitted these facts.
+	NearMiss bool `json:"nearMiss,omitempty"`
 }
 
 // TraceRules evaluates every rule of the facts' step, in order.
@@ -24,7 +25,11 @@ func (p *Policy) TraceRules(f builtins.Facts) []Trace {
 	var traces []Trace
 	for _, rule := range p.Rules {
 		if rule.Step == f.Step {
-			traces = append(traces, Trace{Kind: "rule", Name: rule.Name, Origin: rule.Origin(), Class: rule.Class, Probe: rule.Probe, When: rule.When.Explain(f)})
+			when := rule.When.Explain(f)
+			traces = append(traces, Trace{
+				Kind: "rule", Name: rule.Name, Origin: rule.Origin(), Class: rule.Class, Probe: rule.Probe,
+				When: when, NearMiss: nearMiss(when, rule.When.Explain(p.Facts())),
+			})
 		}
 	}
 	return traces
@@ -55,10 +60,17 @@ func (p *Policy) TraceRungs(class string, f builtins.Facts) []Trace {
 	return traces
 }
 
-// NearMiss reports whether a rule failed by one clause of several.
-func (t Trace) NearMiss() bool {
-	failed := slices.DeleteFunc(slices.Clone(t.When.Clauses), func(c dsl.Clause) bool { return c.Holds })
-	return !t.When.Holds && len(t.When.Clauses) > 1 && len(failed) == 1
+// nearMiss discounts the clauses that hold of any facts that say nothing.
+func nearMiss(when, blank dsl.Clause) bool {
+	failed, telling := 0, 0
+	for i, clause := range when.Clauses {
+		if !clause.Holds {
+			failed++
+		} else if !blank.Clauses[i].Holds {
+			telling++
+		}
+	}
+	return !when.Holds && failed == 1 && telling > 0
 }
 
 // Lines draws the trace: a heading, and each clause with its value.

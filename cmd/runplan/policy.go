@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -50,6 +51,9 @@ var policyFmtCommand = &command{
 		return func(_ context.Context, term *console, paths []string) error {
 			if len(paths) == 0 {
 				paths = []string{filepath.Join(policy.Root(), policy.RepoFolder)}
+				if _, err := os.Stat(paths[0]); err != nil {
+					return usagef("there is no %s folder here. Name the files or folders to lay out.", policy.RepoFolder)
+				}
 			}
 			files, err := authoring.Format(paths, !*check)
 			if _, invalid := errors.AsType[dsl.Diagnostics](err); invalid {

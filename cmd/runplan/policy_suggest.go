@@ -15,12 +15,13 @@ import (
 var policySuggestCommand = &command{
 	name:    "policy suggest",
 	summary: "Propose a rule for each costly failure that keeps coming back",
-	setup: func(*pflag.FlagSet) action {
+	setup: func(flags *pflag.FlagSet) action {
+		extra := policyFlag(flags)
 		return func(ctx context.Context, term *console, args []string) error {
 			if len(args) > 0 {
 				return usagef("policy suggest reads every run of this repository, and takes no argument.")
 			}
-			p, err := policyInForce(nil)
+			p, err := policyInForce(*extra)
 			if err != nil {
 				return err
 			}

@@ -57,7 +57,7 @@ func Evaluate(p *rules.Policy, given dsl.Given) Evaluation {
 		traces = p.TraceChecks(o.Facts)
 	}
 	for _, trace := range traces {
-		if decided[trace.Name] || !o.Checked && trace.NearMiss() {
+		if decided[trace.Name] || trace.NearMiss {
 			e.Traces = append(e.Traces, trace)
 		}
 	}
@@ -83,7 +83,7 @@ func (e Evaluation) Text() string {
 	row("rungs", strings.Join(e.Rungs, " > "))
 	for _, trace := range e.Traces {
 		b.WriteString("\n")
-		if trace.NearMiss() {
+		if trace.NearMiss {
 			b.WriteString("near miss: ")
 		}
 		b.WriteString(strings.Join(trace.Lines(), "\n") + "\n")

@@ -171,7 +171,7 @@ func decisionOf(rec journal.Record, p *rules.Policy) (*Decision, error) {
 			told.Matched = &trace
 			break
 		}
-		if !d.Check && trace.NearMiss() {
+		if trace.NearMiss {
 			told.NearMisses = append(told.NearMisses, trace)
 		}
 	}
