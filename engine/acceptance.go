@@ -15,8 +15,11 @@ import (
 	"runplan/engine/internal/step"
 )
 
-// trial is one acceptance command on one commit.
-type trial struct{ commit, command string }
+// trial is a task's acceptance commands on one commit.
+type trial struct {
+	commit   string
+	commands string // joined by NUL
+}
 
 // auditGreen says what a green branch does not: which acceptance commands
 // prove nothing or have stopped passing, and which tests are still tolerated.
@@ -64,44 +67,49 @@ func (r *runner) tryAcceptance(ctx context.Context, m *machine) record.Audit {
 	var trials []trial
 	for _, a := range audit.Commands {
 		before, _ := r.repo.Resolve(ctx, a.Commit+"^")
-		trials = append(trials, trial{before, a.Command}, trial{m.tip, a.Command})
+		commands := strings.Join(m.byID[a.Task].Accept, "\x00")
+		trials = append(trials, trial{before, commands}, trial{m.tip, commands})
 	}
 	passed := r.runTrials(ctx, m, trials)
-	for i := range audit.Commands {
-		atEnd, ran := passed[trials[2*i+1]]
-		audit.Commands[i].PassedBefore, audit.Commands[i].FailsAtEnd = passed[trials[2*i]], ran && !atEnd
+	for i, a := range audit.Commands {
+		atEnd, ran := passed[trials[2*i+1]][a.Command]
+		audit.Commands[i].PassedBefore, audit.Commands[i].FailsAtEnd = passed[trials[2*i]][a.Command], ran && !atEnd
 	}
 	return audit
 }
 
-// runTrials leaves out of its answer a trial that could not be run.
-func (r *runner) runTrials(ctx context.Context, m *machine, trials []trial) map[trial]bool {
-	passed, seen := map[trial]bool{}, map[trial]bool{}
+// runTrials says whether each command passed, and leaves out any that could
+// not be run.
+func (r *runner) runTrials(ctx context.Context, m *machine, trials []trial) map[trial]map[string]bool {
+	passed := map[trial]map[string]bool{}
 	jobs := make(chan struct{}, max(m.facts.Settings.GateJobs, 1))
 	var running sync.WaitGroup
-	var mu sync.Mutex
 	for i, t := range trials {
 		tree, err := r.repo.Tree(ctx, t.commit)
-		if seen[t] || err != nil || ctx.Err() != nil {
+		if passed[t] != nil || err != nil || ctx.Err() != nil {
 			continue
 		}
-		seen[t] = true
-		spec := step.Spec{Name: layout.StepName("_acceptance", i+1, "trial"), Facts: m.facts, Gate: &step.Gate{
-			Commit: t.commit, Gates: []step.GateCommand{{Name: t.command, Run: t.command, Kind: builtins.GateAccept, Timeout: m.gateTimeout(t.command)}},
-		}}
-		spec.Facts.Step = builtins.StepGate
-		spec.Gate.Passed, _ = m.gates.passedOn(tree)
+		results, spec := map[string]bool{}, m.trialSpec(t, tree, i+1)
+		passed[t] = results
 		jobs <- struct{}{}
 		running.Go(func() {
-			o := r.worker.Do(ctx, spec)
-			<-jobs
-			mu.Lock()
-			defer mu.Unlock()
-			if len(o.Gates) > 0 {
-				passed[t] = !o.Failed
+			defer func() { <-jobs }()
+			for _, gate := range r.worker.Do(ctx, spec).Gates {
+				results[gate.Run] = gate.Passed
 			}
 		})
 	}
 	running.Wait()
 	return passed
+}
+
+func (m *machine) trialSpec(t trial, tree string, serial int) step.Spec {
+	g := &step.Gate{Commit: t.commit, KeepGoing: true}
+	for command := range strings.SplitSeq(t.commands, "\x00") {
+		g.Gates = append(g.Gates, step.GateCommand{Name: command, Run: command, Kind: builtins.GateAccept, Timeout: m.gateTimeout(command)})
+	}
+	g.Passed, _ = m.gates.passedOn(tree)
+	spec := step.Spec{Name: layout.StepName("_acceptance", serial, "trial"), Facts: m.facts, Gate: g}
+	spec.Facts.Step = builtins.StepGate
+	return spec
 }

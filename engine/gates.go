@@ -107,6 +107,7 @@ type probing struct {
 	failure *failure
 	gate    *step.GateCommand // nil where there is nothing to probe
 	commit  string
+	prelude []step.GateCommand // the acceptance commands that ran before it
 }
 
 func (m *machine) gateFailed(t *task, o step.Outcome, merged step.Merged) {
@@ -117,7 +118,8 @@ func (m *machine) gateFailed(t *task, o step.Outcome, merged step.Merged) {
 	} else if red.Detected && !slices.ContainsFunc(t.Offered, func(gate step.GateCommand) bool { return gate.Run == red.Run }) {
 		t.Offered = append(t.Offered, red) // deleting what brought it is no fix
 	}
-	m.classify(t, &probing{failure: &failure{facts: o.Facts, Log: o.Log, Tree: merged.Tree}, gate: &red, commit: merged.Commit})
+	prelude := slices.DeleteFunc(passedGates(o.Gates), func(gate step.GateCommand) bool { return gate.Kind != builtins.GateAccept })
+	m.classify(t, &probing{failure: &failure{facts: o.Facts, Log: o.Log, Tree: merged.Tree}, gate: &red, commit: merged.Commit, prelude: prelude})
 }
 
 // probe runs the failed gate once more: on the same tree, or on the tip.
@@ -128,7 +130,10 @@ func (m *machine) probe(t *task) {
 	p := t.probing
 	f := p.failure
 	name := f.probed[len(f.probed)-1]
-	g, answer := &step.Gate{Commit: m.tip, Gates: []step.GateCommand{*p.gate}, OnTip: maps.Clone(m.gates.onTip)}, &f.facts.Tip
+	g, answer := &step.Gate{Commit: m.tip, Gates: append(slices.Clip(p.prelude), *p.gate), OnTip: maps.Clone(m.gates.onTip)}, &f.facts.Tip
+	for _, earlier := range p.prelude {
+		g.Passed = append(g.Passed, earlier.Run)
+	}
 	if name == builtins.ProbeRerun {
 		g.Commit, g.Rerun, g.Suspects, answer = p.commit, true, testlog.IDs(f.facts.Tests.Failed), &f.facts.Rerun
 	}
@@ -138,7 +143,7 @@ func (m *machine) probe(t *task) {
 		if len(o.Gates) > 0 {
 			*answer = builtins.ProbeFacts{Ran: true, Passed: !o.Failed, Exit: o.Facts.Exit, Output: o.Facts.Output}
 			if g.Rerun && !o.Failed {
-				m.gates.note(f.Tree, o.Gates[0].GateCommand, false) // whether that counts is for a rung to say
+				m.gates.note(f.Tree, o.Gates[len(o.Gates)-1].GateCommand, false) // whether that counts is for a rung to say
 			}
 		}
 		m.classify(t, p)

@@ -12,51 +12,95 @@ import (
 // gate runs gates in order, until one fails. The spec's facts say whether this
 // is the step "gate" or "baseline".
 func (w *Worker) gate(ctx context.Context, spec step.Spec) (step.Outcome, error) {
-	g, passed := spec.Gate, begin(spec, spec.Facts.Step)
+	last := begin(spec, spec.Facts.Step)
 	gates, err := w.gatesFor(ctx, spec)
 	if err != nil {
-		return passed, err
+		return last, err
 	}
+	run := &gateRun{Worker: w, spec: spec}
+	defer run.leave()
 	for i, gate := range gates {
-		// An acceptance command gets none of a gate's excuses.
-		known := slices.Contains(g.Passed, gate.Run) || gate.Kind != builtins.GateAccept && slices.Contains(g.Tolerated, gate.Run)
-		switch {
-		case slices.ContainsFunc(passed.Gates, func(r step.GateResult) bool { return r.Run == gate.Run && r.Passed && !r.Skipped && r.Tally.Exit == 0 }):
-		case known || excused(spec, gate):
-			passed.Gates = append(passed.Gates, step.GateResult{GateCommand: gate, Passed: known, Skipped: true})
-		default:
-			o, err := w.oneGate(ctx, spec, gate, "gate-"+strconv.Itoa(i+1))
-			if len(o.Gates) > 0 {
-				o.Gates = append(passed.Gates, o.Gates...)
-			}
-			if o.Notes = append(passed.Notes, o.Notes...); o.Failed || err != nil {
-				return o, err
-			}
-			passed = o
+		o, err := run.next(ctx, gate, gates[i+1:], "gate-"+strconv.Itoa(i+1))
+		run.results, run.notes = append(run.results, o.Gates...), append(run.notes, o.Notes...)
+		if err != nil || o.Failed && len(o.Gates) == 0 {
+			return o, err
+		}
+		if last = o; o.Failed && !spec.Gate.KeepGoing {
+			break
 		}
 	}
-	return passed, nil
+	last.Gates, last.Notes = run.results, run.notes
+	return last, nil
 }
 
-// oneGate gives a gate a clean checkout of its own, so that it judges the very
-// tree that would land, and ends as it would in a probe.
-func (w *Worker) oneGate(ctx context.Context, spec step.Spec, gate step.GateCommand, log string) (step.Outcome, error) {
-	o := begin(spec, spec.Facts.Step)
+// gateRun is one gate step. Each gate gets a clean checkout, so that it judges
+// the very tree that would land, and ends as it would in a probe. Acceptance
+// commands share one, since a plan may build with one and run with the next.
+type gateRun struct {
+	*Worker
+	spec    step.Spec
+	ws      *workspace
+	results []step.GateResult
+	notes   []step.Note
+}
+
+func (r *gateRun) leave() {
+	if r.ws != nil {
+		r.ws.leave()
+		r.ws = nil
+	}
+}
+
+// known reports whether a gate's result need not be asked for again. An
+// acceptance command gets none of a gate's excuses.
+func (r *gateRun) known(gate step.GateCommand) bool {
+	g := r.spec.Gate
+	return slices.Contains(g.Passed, gate.Run) || gate.Kind != builtins.GateAccept && slices.Contains(g.Tolerated, gate.Run)
+}
+
+func (r *gateRun) next(ctx context.Context, gate step.GateCommand, later []step.GateCommand, log string) (step.Outcome, error) {
+	if gate.Kind != builtins.GateAccept {
+		defer r.leave()
+	}
+	o := begin(r.spec, r.spec.Facts.Step)
+	if slices.ContainsFunc(r.results, func(done step.GateResult) bool {
+		return done.Run == gate.Run && done.Passed && done.Tally.Exit == 0 && (!done.Skipped || r.known(gate))
+	}) {
+		return o, nil
+	}
+	if !r.known(gate) && !excused(r.spec, gate) {
+		return r.judge(ctx, gate, log)
+	}
+	if gate.Kind == builtins.GateAccept && slices.ContainsFunc(later, func(next step.GateCommand) bool { return !r.known(next) }) {
+		// Only for what it leaves to the commands after it.
+		if prelude, err := r.judge(ctx, gate, log); err != nil || len(prelude.Gates) == 0 {
+			return prelude, err
+		}
+	}
+	o.Gates = []step.GateResult{{GateCommand: gate, Passed: r.known(gate), Skipped: true}}
+	return o, nil
+}
+
+// judge runs one gate. Its outcome has no result if the checkout could not be
+// provisioned.
+func (r *gateRun) judge(ctx context.Context, gate step.GateCommand, log string) (o step.Outcome, err error) {
+	w, spec := r.Worker, r.spec
+	o = begin(spec, spec.Facts.Step)
 	o.Facts.Gate = builtins.GateFacts{Name: gate.Name, Command: gate.Run, Kind: gate.Kind}
 	if tally, ok := w.cachedBaseline(ctx, spec, gate); ok {
 		gate.Tally = tally
 		o.Gates = []step.GateResult{{GateCommand: gate, Passed: true}}
 		return o, nil
 	}
-	ws, err := w.enter(ctx, spec, spec.Gate.Commit, false)
-	if err != nil {
-		return o, err
+	if r.ws == nil {
+		if r.ws, err = w.enter(ctx, spec, spec.Gate.Commit, false); err != nil {
+			return o, err
+		}
+		if unready, err := w.provision(ctx, spec, r.ws); unready.Failed || err != nil {
+			return unready, err
+		}
 	}
-	defer ws.leave()
-	if unready, err := w.provision(ctx, spec, ws); unready.Failed || err != nil {
-		return unready, err
-	}
-	tests, err := w.runTests(ctx, ws, &o, gate, log)
+	tests, err := w.runTests(ctx, r.ws, &o, gate, log)
 	if err != nil {
 		return o, err
 	}

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +21,7 @@ func (w *Worker) flakes() memory.Flakes {
 // registerFlakes follows a gate that has passed. If it was a rerun, what
 // failed the first time is flaky.
 func (w *Worker) registerFlakes(spec step.Spec, gate step.GateCommand) []step.Note {
-	if !spec.Gate.Rerun || spec.Facts.Run.DryRun {
+	if !spec.Gate.Rerun || spec.Facts.Run.DryRun || slices.Contains(spec.Gate.Passed, gate.Run) {
 		return nil
 	}
 	flakes, err := w.flakes().Record(gate.Run, spec.Gate.Suspects, time.Now())
