@@ -10,12 +10,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"runplan/engine"
 	"runplan/engine/fault"
 )
 
 func main() {
-	engine.Init()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A run must outlive a closed terminal or pipe. Unlike Ignore, Notify
 	// leaves the signals' defaults to child processes.

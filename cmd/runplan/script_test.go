@@ -9,14 +9,11 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-
-	"runplan/engine"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected files in scenarios")
 
 func TestMain(m *testing.M) {
-	engine.Init()
 	testscript.Main(m, map[string]func(){"runplan": main})
 }
 

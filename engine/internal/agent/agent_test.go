@@ -18,11 +18,6 @@ import (
 	"runplan/rules"
 )
 
-func TestMain(m *testing.M) {
-	process.Init()
-	os.Exit(m.Run())
-}
-
 var pack = sync.OnceValue(func() *rules.Policy {
 	layer, err := dsl.FSLayer("policies", policies.FS)
 	if err != nil {

@@ -5,6 +5,7 @@ package process
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,10 +15,12 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"runplan/engine/internal/process/shim"
 )
 
 // CannotStart is the exit code of a command that never ran, as in a shell.
-const CannotStart = 127
+const CannotStart = shim.CannotStart
 
 // shimPatience bounds the wait for a shim that was told to stop, and for a
 // pipe that some process beyond its reach still holds.
@@ -100,7 +103,7 @@ func supervise(ctx context.Context, c Command, out *output) (Result, error) {
 		return Result{}, err
 	}
 	defer func() { _ = lifeline.Close() }()
-	shim, err := startShim(ctx, c, out, shimEnd, lifeline)
+	cmd, err := startShim(ctx, c, out, shimEnd, lifeline)
 	_ = shimEnd.Close()
 	if err != nil {
 		return Result{}, err
@@ -109,16 +112,16 @@ func supervise(ctx context.Context, c Command, out *output) (Result, error) {
 	exited := make(chan struct{})
 	go func() {
 		defer close(exited)
-		_ = shim.Wait() // ProcessState says all that matters
+		_ = cmd.Wait() // ProcessState says all that matters
 	}()
 	result := watch(c, out, exited, stop)
 
-	status := shim.ProcessState.Sys().(syscall.WaitStatus)
+	status := cmd.ProcessState.Sys().(syscall.WaitStatus)
 	if status.Signaled() {
 		// Something killed the shim before it could clean up.
-		signalTree(shim.Process.Pid, syscall.SIGKILL)
+		shim.SignalTree(cmd.Process.Pid, syscall.SIGKILL)
 	}
-	result.Exit = exitCode(status)
+	result.Exit = shim.ExitCode(status)
 	if result.Exit == 0 && (result.TimedOut || result.Stalled) {
 		result.Exit = 128 + int(syscall.SIGTERM)
 	}
@@ -126,7 +129,7 @@ func supervise(ctx context.Context, c Command, out *output) (Result, error) {
 }
 
 func startShim(ctx context.Context, c Command, out *output, shimEnd, lifeline *os.File) (*exec.Cmd, error) {
-	self, err := executable()
+	self, err := shim.Executable()
 	if err != nil {
 		return nil, err
 	}
@@ -138,20 +141,24 @@ func startShim(ctx context.Context, c Command, out *output, shimEnd, lifeline *o
 	if _, err := os.Stat(dir); err != nil {
 		return nil, err
 	}
-	shim := exec.CommandContext(ctx, self, c.Argv...)
-	shim.Args[0] = shimName
-	shim.Dir = dir
-	// Some programs believe PWD rather than the kernel.
-	shim.Env = append(slices.Clone(c.Env), "PWD="+dir)
-	if c.Stdin != "" {
-		shim.Stdin = strings.NewReader(c.Stdin)
+	path, err := findProgram(c)
+	if err != nil {
+		return nil, err
 	}
-	shim.Stdout, shim.Stderr = out.stdout, out.stderr
-	shim.ExtraFiles = []*os.File{shimEnd}
+	cmd := exec.CommandContext(ctx, self, append([]string{path}, c.Argv...)...)
+	cmd.Args[0] = shim.Name
+	cmd.Dir = dir
+	// Some programs believe PWD rather than the kernel.
+	cmd.Env = append(slices.Clone(c.Env), "PWD="+dir)
+	if c.Stdin != "" {
+		cmd.Stdin = strings.NewReader(c.Stdin)
+	}
+	cmd.Stdout, cmd.Stderr = out.stdout, out.stderr
+	cmd.ExtraFiles = []*os.File{shimEnd}
 	// A session of its own has no terminal, and outlives a kill of our group.
-	shim.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	shim.WaitDelay = shimPatience
-	shim.Cancel = func() error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.WaitDelay = shimPatience
+	cmd.Cancel = func() error {
 		request := syscall.SIGTERM
 		if c.Interrupt {
 			request = syscall.SIGINT
@@ -159,12 +166,29 @@ func startShim(ctx context.Context, c Command, out *output, shimEnd, lifeline *o
 		_, err := lifeline.Write([]byte{byte(request)})
 		return err
 	}
-	return shim, shim.Start()
+	return cmd, cmd.Start()
 }
 
-func exitCode(status syscall.WaitStatus) int {
-	if status.Signaled() {
-		return 128 + int(status.Signal())
+// findProgram looks for a command's program on the command's own PATH.
+func findProgram(c Command) (string, error) {
+	if len(c.Argv) == 0 {
+		return "", errors.New("the command is empty")
 	}
-	return status.ExitStatus()
+	name := c.Argv[0]
+	if strings.Contains(name, "/") {
+		return name, nil
+	}
+	var folders string
+	for _, variable := range c.Env {
+		if value, ok := strings.CutPrefix(variable, "PATH="); ok {
+			folders = value
+		}
+	}
+	for _, folder := range filepath.SplitList(folders) {
+		// A relative folder would find what an agent has put in its worktree.
+		if path, err := exec.LookPath(filepath.Join(folder, name)); err == nil && filepath.IsAbs(folder) {
+			return path, nil
+		}
+	}
+	return "", exec.ErrNotFound
 }

@@ -18,7 +18,6 @@ import (
 const runnerScript = "PROCESS_TEST_SCRIPT"
 
 func TestMain(m *testing.M) {
-	Init()
 	if text := os.Getenv(runnerScript); text != "" {
 		c := Command{Argv: Shell(text), Env: []string{"PATH=" + os.Getenv("PATH")}, Log: "log"}
 		c.IdleTimeout, _ = time.ParseDuration(os.Getenv("IDLE"))

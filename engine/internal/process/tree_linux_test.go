@@ -91,3 +91,12 @@ func raceDetector() bool {
 	info, _ := debug.ReadBuildInfo()
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
+
+func TestShimStartsBeforeTheRestOfTheProgram(t *testing.T) {
+	c := script(t, "true")
+	c.Env = append(c.Env, "GODEBUG=inittrace=1")
+	got := run(t, c).Output
+	if !strings.Contains(got, "init os ") || strings.Contains(got, "init runplan/") || strings.Contains(got, "init regexp") {
+		t.Errorf("the shim initialised:\n%s", got)
+	}
+}

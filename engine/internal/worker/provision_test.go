@@ -5,16 +5,10 @@ import (
 	"testing"
 
 	"runplan/engine/internal/git"
-	"runplan/engine/internal/process"
 	"runplan/engine/internal/slot"
 	"runplan/engine/internal/step"
 	"runplan/engine/policy"
 )
-
-func TestMain(m *testing.M) {
-	process.Init()
-	os.Exit(m.Run())
-}
 
 // BenchmarkProvision checks out and provisions HEAD of the repository at
 // $RUNPLAN_BENCH_PROJECT, whose packages must be in this machine's stores.

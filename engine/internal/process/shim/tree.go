@@ -1,4 +1,4 @@
-package process
+package shim
 
 import "syscall"
 
@@ -25,7 +25,8 @@ func tree(shim int) []int {
 	return found
 }
 
-func signalTree(shim int, signals ...syscall.Signal) {
+// SignalTree signals every process under a shim.
+func SignalTree(shim int, signals ...syscall.Signal) {
 	for _, pid := range tree(shim) {
 		for _, signal := range signals {
 			_ = syscall.Kill(pid, signal) // it may have exited since

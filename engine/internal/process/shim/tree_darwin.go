@@ -1,4 +1,4 @@
-package process
+package shim
 
 import (
 	"os"
@@ -7,7 +7,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func executable() (string, error) { return os.Executable() }
+// Executable names this program.
+func Executable() (string, error) { return os.Executable() }
 
 // adoptOrphans can do nothing on macOS, so a process escapes there if it both
 // leaves the shim's session and loses its parent.

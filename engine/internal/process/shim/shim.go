@@ -1,19 +1,29 @@
-package process
+// Package shim is the parent of each supervised command: a copy of the running
+// program, which adopts the command's orphans and holds one end of a pipe. A
+// byte on the pipe is a signal to stop the tree with; the pipe's closing means
+// that runplan is dead.
+//
+// The copy never reaches main. This package imports so little that Go
+// initialises it before any that compiles a pattern, which would cost every
+// command several times what the rest of its start does. A test holds that.
+package shim
 
 import (
 	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"os/signal"
 	"syscall"
 	"time"
 )
 
 const (
-	// shimName leaves out "runplan", so that killing runplan by name spares
+	// Name is the shim's first argument; the command's path and arguments
+	// follow. It leaves out "runplan", so that killing runplan by name spares
 	// the processes that clean up after it.
-	shimName   = "step-supervisor"
+	Name = "step-supervisor"
+	// CannotStart is the exit code of a command that never ran, as in a shell.
+	CannotStart = 127
+
 	lifelineFD = 3
 
 	grace      = 1500 * time.Millisecond // between the polite signal and SIGKILL
@@ -21,24 +31,18 @@ const (
 	poll       = 5 * time.Millisecond
 )
 
-// Init must be the first call in main and in TestMain. Run starts each command
-// under a copy of this program, the shim, and in that copy Init never returns.
-//
-// The shim adopts the command's orphans and holds one end of a pipe. A byte on
-// the pipe is a signal to stop the tree with; the pipe's closing means that
-// runplan is dead.
-func Init() {
-	if os.Args[0] == shimName {
-		syscall.Exit(runShim(os.Args[1:]))
+func init() {
+	if len(os.Args) > 2 && os.Args[0] == Name {
+		syscall.Exit(run(os.Args[1], os.Args[2:]))
 	}
 }
 
-func runShim(argv []string) int {
+func run(path string, argv []string) int {
 	stop := stopRequests()
 	adoptOrphans()
-	child, err := spawn(argv)
+	child, err := spawn(path, argv)
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "cannot start:", err)
+		_, _ = os.Stderr.WriteString("cannot start: " + path + ", or the interpreter on its first line: " + err.Error() + "\n")
 		return CannotStart
 	}
 	exit, childless := reap(child)
@@ -52,7 +56,7 @@ func runShim(argv []string) int {
 	select {
 	case code := <-exit:
 		return code
-	case <-time.After(tick):
+	case <-time.After(20 * poll):
 		return 128 + int(syscall.SIGKILL)
 	}
 }
@@ -71,14 +75,7 @@ func stopRequests() <-chan os.Signal {
 	return stop
 }
 
-func spawn(argv []string) (pid int, err error) {
-	if len(argv) == 0 {
-		return 0, errors.New("the command is empty")
-	}
-	path, err := exec.LookPath(argv[0])
-	if err != nil {
-		return 0, err
-	}
+func spawn(path string, argv []string) (pid int, err error) {
 	// In a group of its own, a script's "kill 0" does not reach the shim.
 	attr := &syscall.ProcAttr{Env: os.Environ(), Files: []uintptr{0, 1, 2}, Sys: &syscall.SysProcAttr{Setpgid: true}}
 	pid, err = syscall.ForkExec(path, argv, attr)
@@ -86,10 +83,7 @@ func spawn(argv []string) (pid int, err error) {
 		// Shells and git run a script that has no #! line with sh.
 		pid, err = syscall.ForkExec("/bin/sh", append([]string{"sh", path}, argv[1:]...), attr)
 	}
-	if err != nil {
-		return 0, fmt.Errorf("%s, or the interpreter on its first line: %w", path, err)
-	}
-	return pid, nil
+	return pid, err
 }
 
 // reap collects every child, adopted ones included. It yields the exit code of
@@ -102,7 +96,7 @@ func reap(child int) (exit <-chan int, childless <-chan struct{}) {
 			var status syscall.WaitStatus
 			pid, err := syscall.Wait4(-1, &status, 0, nil)
 			if pid == child {
-				code <- exitCode(status)
+				code <- ExitCode(status)
 			} else if err != nil && !errors.Is(err, syscall.EINTR) {
 				return
 			}
@@ -117,16 +111,24 @@ func endTree(first syscall.Signal, childless <-chan struct{}) {
 		if treeEnds(childless, time.Millisecond) {
 			return
 		}
-		signalTree(os.Getpid(), first, syscall.SIGCONT)
+		SignalTree(os.Getpid(), first, syscall.SIGCONT)
 		if treeEnds(childless, grace) {
 			return
 		}
 	}
 	// A process may fork between the listing and the signal.
 	for range unkillable / poll {
-		signalTree(os.Getpid(), syscall.SIGKILL)
+		SignalTree(os.Getpid(), syscall.SIGKILL)
 		if treeEnds(childless, poll) {
 			return
 		}
 	}
+}
+
+// ExitCode is a process's exit code, or 128 + N after signal N.
+func ExitCode(status syscall.WaitStatus) int {
+	if status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return status.ExitStatus()
 }
