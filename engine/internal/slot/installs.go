@@ -33,12 +33,14 @@ func (s *Slot) Seal(key string, paths []string) error {
 	})
 	if err == nil {
 		s.installs[key] = sealed
+		s.pool.offer(key, s)
 	}
 	return err
 }
 
-// Reuse returns those of the keys whose installs are here, exactly as sealed.
-// It removes every other install, and files that were added to those it keeps.
+// Reuse returns those of the keys whose installs are here exactly as sealed, or
+// could be cloned from another slot. It removes every other install, and files
+// that were added to those it keeps.
 func (s *Slot) Reuse(keys []string) (reused []string, err error) {
 	for key, sealed := range s.installs {
 		if slices.Contains(keys, key) && s.restore(sealed) {
@@ -48,6 +50,11 @@ func (s *Slot) Reuse(keys []string) (reused []string, err error) {
 		delete(s.installs, key)
 		for _, path := range sealed.paths {
 			err = errors.Join(err, removeAll(filepath.Join(s.Dir, path)))
+		}
+	}
+	for _, key := range keys {
+		if err == nil && !slices.Contains(reused, key) && s.clone(key) {
+			reused = append(reused, key)
 		}
 	}
 	return reused, err

@@ -47,3 +47,33 @@ func TestAGateNeverGetsAnAgentsBuildCache(t *testing.T) {
 		s.Release()
 	}
 }
+
+func TestAnInstallIsClonedOnlyWhereThatIsSafe(t *testing.T) {
+	repo := gittest.New(t, project)
+	for _, c := range []struct{ name, install, edit, want string }{
+		{"as sealed", "", "touch p/added", "./link ./p/x"},
+		{"edited since", "", "sleep 0.02; echo 2 >p/x", ""},
+		{"a file is gone", "", "rm p/x", ""},
+		{"a script names its own folder", "pwd -P >p/script", "", ""},
+		{"a link does", `ln -s "$(pwd -P)/p/x" p/y`, "", ""},
+	} {
+		pool, _ := newPool(t, repo)
+		first := must(pool.Acquire(t.Context(), "base", ""))
+		gittest.Sh(t, first.Dir, "mkdir -p deps/p; cd deps; echo 1 >p/x; chmod +x p/x; ln -s p/x link;"+c.install)
+		if err := first.Seal("k", []string{"deps"}); err != nil {
+			t.Fatal(err)
+		}
+		gittest.Sh(t, first.Dir, "cd deps;"+c.edit)
+
+		second := must(pool.Acquire(t.Context(), "base", ""))
+		if reused := must(second.Reuse([]string{"k"})); (len(reused) == 1) != (c.want != "") {
+			t.Errorf("%s: reused %v", c.name, reused)
+		}
+		expect(t, second.Dir, "if cd deps; then test -x link; echo 3 >link; find . ! -type d | sort | xargs; fi", c.want)
+		if c.want != "" {
+			expect(t, first.Dir, "cat deps/p/x", "1")
+		}
+		first.Release()
+		second.Release()
+	}
+}

@@ -26,6 +26,7 @@ type Pool struct {
 	mu         sync.Mutex
 	free       []*Slot
 	made       int
+	donors     map[string]*donor    // by install key; nil for one that cannot be cloned
 	submodules map[string]*git.Repo // the user's, by folder
 }
 
@@ -34,7 +35,7 @@ func NewPool(repo *git.Repo, dir string) *Pool {
 	if abs, err := filepath.Abs(dir); err == nil {
 		dir = abs
 	}
-	return &Pool{repo: repo, dir: dir, submodules: map[string]*git.Repo{}}
+	return &Pool{repo: repo, dir: dir, donors: map[string]*donor{}, submodules: map[string]*git.Repo{}}
 }
 
 // Acquire leases a slot that holds exactly the tree of commit, and any sealed
@@ -116,10 +117,12 @@ func (p *Pool) slotAt(home, name string) *Slot {
 func (p *Pool) Close() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	var errs []error
-	for _, s := range p.free {
-		errs = append(errs, removeAll(s.home))
+	errs := make([]error, len(p.free))
+	var removals sync.WaitGroup
+	for i, s := range p.free {
+		removals.Go(func() { errs[i] = removeAll(s.home) })
 	}
+	removals.Wait()
 	for _, repo := range p.submodules {
 		repo.Close()
 	}
