@@ -157,8 +157,10 @@ func (r *reader) readBoxes(doc *document, units []*unit) {
 		lines := doc.lines[u.start:u.end]
 		r.readFields(d, lines[1:])
 		d.Done = lines[0].Box.Ticked
-		d.Accept = distinct(append(prose.Accept(lines[:1], prose.InStep), d.Accept...))
 		sentence := u.title + wrapped(lines)
+		step := lines[0]
+		step.Body = prose.Untagged(sentence)
+		d.Accept = distinct(append(prose.Accept([]markdown.Line{step}, prose.InStep), d.Accept...))
 		if m := inlineNeeds.FindStringSubmatch(sentence); m != nil && !d.Positional {
 			d.needs = append(d.needs, reference{m[1] + m[2] + m[3], d.Line, inPassing})
 		}

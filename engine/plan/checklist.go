@@ -1,15 +1,24 @@
 package plan
 
 import (
+	"regexp"
 	"slices"
 
 	"runplan/engine/plan/internal/markdown"
 )
 
+var boldTask = regexp.MustCompile(`(?i)^\*\*(?:` + taskWords + `)`)
+
 // readChecklist reads a plain list of checkboxes.
 func (r *reader) readChecklist(doc *document) {
 	if !slices.ContainsFunc(doc.lines, hasBox) {
 		doc = doc.withSymbolBoxes()
+		for _, pattern := range []*regexp.Regexp{codedBox, numberedBox} {
+			if doc.isNumbered(pattern) {
+				r.readBoxes(doc, doc.numberedUnits(pattern))
+				return
+			}
+		}
 	}
 	units := doc.outermostUnits()
 	if first := slices.IndexFunc(doc.lines, hasBox); len(units) == 0 && first >= 0 {
@@ -19,13 +28,19 @@ func (r *reader) readChecklist(doc *document) {
 	r.readBoxes(doc, units)
 }
 
-// withSymbolBoxes reads ☐ and ☑ as checkboxes, if any is still open. Without an
-// open one, a ✅ is only decoration, and doc itself is returned.
+// withSymbolBoxes reads ☐ and ☑ as checkboxes, in lists and in tables. Without an
+// open box, a ✅ is only decoration, and doc itself is returned.
 func (doc *document) withSymbolBoxes() *document {
 	lines := slices.Clone(doc.lines)
 	meant := false
+	// Beside steps of its own, a plan's table only tracks them.
+	tablesCount := len(doc.headingUnits(stepHeading)) == 0 && !doc.has(markdown.Prose, boldTask)
 	for i, l := range lines {
-		if boxed, ok := l.SymbolBox(); ok && (l.Kind == markdown.Item || l.Kind == markdown.Prose) {
+		boxed, ok := l.SymbolBox()
+		if !ok && tablesCount {
+			boxed, ok = l.RowBox()
+		}
+		if ok && (l.Kind == markdown.Item || l.Kind == markdown.Prose) {
 			boxed.Kind = markdown.Item
 			lines[i], meant = boxed, meant || boxed.Box.Tick.With != "✅" || !boxed.Box.Ticked
 		}

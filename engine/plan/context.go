@@ -79,7 +79,7 @@ func (s *surroundings) preamble() string { return markdown.Join(squeezed(s.gener
 func (s *surroundings) context(u *unit) string {
 	const maxParents = 6
 	var parts []string
-	if p := u.parent; p != nil && p.end == u.start && strings.Contains(s.parents[p], "\n") {
+	if p := u.parent; p != nil && p.end == u.start && s.hasOwnWork(p) {
 		parts = append(parts, "No task stands for this parent itself. Yours is its first, so also do any work of its own that it describes and that its other tasks would not cover.")
 	}
 	for p := u.parent; p != nil && len(parts) < maxParents; p = p.parent {
@@ -90,6 +90,11 @@ func (s *surroundings) context(u *unit) string {
 	}
 	slices.Reverse(parts)
 	return strings.Join(parts, "\n\n")
+}
+
+// hasOwnWork reports whether a parent that is not ticked says more than its title.
+func (s *surroundings) hasOwnWork(parent *unit) bool {
+	return !s.doc.lines[parent.start].Box.Ticked && strings.Contains(s.parents[parent], "\n")
 }
 
 // phase returns the title of the outermost part of the plan that holds a unit.

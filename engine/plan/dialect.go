@@ -114,11 +114,13 @@ func recogniseData(root *tree.Node) string {
 		return "ralph-prd"
 	case tasks == nil && root.Get("steps", "phases") != nil:
 		return "phases"
-	case !tasks.Is(tree.List) && len(tagsOf(root)) > 0:
+	case !tasks.Is(tree.List) && len(tagsOf(tagHolder(root))) > 0:
 		return "taskmaster"
+	case anyHas("completed", "parallel_group") && !anyHas("prompt", "after", "wave", "accept", "done"):
+		return "ralphy"
 	case anyHas("prompt", "deps", "after", "wave", "accept", "done"):
 		return "json"
-	case anyHas("completed", "parallel_group") || root.IsYAML() && !anyHas("id"):
+	case root.IsYAML() && !anyHas("id"):
 		return "ralphy"
 	case anyHas("status", "subtasks", "testStrategy", "details"):
 		return "taskmaster"

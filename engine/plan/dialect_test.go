@@ -99,6 +99,32 @@ true
 - [« »«x»] 1.2 C
 `, "openspec", "1.1 1.2~1.1 1.2-2~1.1,1.2"},
 
+	"table": {"tasks.md", `# Tasks
+| # | Status | Work |
+|---|---|---|
+| 1.1 | ☑ | A |
+| 1.2 | «☐»«☑» | B |
+| 2 | «☐»«☑» C | |
+`, "checklist", "1.1 1.2~1.1 2~1.2"},
+
+	"ralphy with needs": {"tasks.yaml", `tasks:
+  - id: a
+    title: "Part 1: A, and more"
+    completed: «false»«true»
+  - id: b
+    title: B
+    completed: «false»«true»
+    depends_on: ["Part 1: A, and more"]
+  - id: c
+    title: C
+    completed: «false»«true»
+    deps: [a]
+`, "ralphy", "a b<a c<a~b"},
+
+	"taskmaster under tags": {"tasks.json", `{"tags": {"master": {"tasks": [
+  {"id": 1, "title": "A", "status": "«pending»«done»", "dependencies": []}]}}}
+`, "taskmaster", "1"},
+
 	"checklist": {"todo.md", `# To do
 - [« »«x»] Handle 404 pages
   - [« »«x»] a step

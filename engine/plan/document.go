@@ -101,10 +101,26 @@ func (r *reader) addUnits(doc *document, units []*unit, read func(*draft, *unit)
 		read(d, u)
 		r.drafts = append(r.drafts, d)
 	}
+	r.warnOfOpenParents(parents, around)
 	r.Preamble = around.preamble()
 	r.Gates = doc.validationCommands()
 	r.readDepsBlocks(doc)
 	r.warnOfStrays(doc, units)
+}
+
+// warnOfOpenParents reports work of a parent's own that no task is left to do.
+func (r *reader) warnOfOpenParents(parents map[*unit]*parentBox, around *surroundings) {
+	hasOpenTask := map[*parentBox]bool{}
+	for _, d := range r.drafts {
+		if !d.Done {
+			d.markParents(hasOpenTask, true)
+		}
+	}
+	for u, parent := range parents {
+		if len(parent.ticks) > 0 && !hasOpenTask[parent] && around.hasOwnWork(u) {
+			r.warn(u.start+1, "%s is open, but every task under it is done, so it is not run; give any work that is left a task of its own", u.id)
+		}
+	}
 }
 
 func openBoxes(lines []markdown.Line) []source.Edit {

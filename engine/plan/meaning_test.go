@@ -189,3 +189,32 @@ func TestTaskAsksForAnAgent(t *testing.T) {
 	task := readText(t, "p.md", "## Task 1: A\n**Agent:** 'codex' | **Tier:** High\n").Tasks[0]
 	equal(t, []string{task.Agent, task.Tier}, []string{"codex", "high"})
 }
+func TestATaskThatRunsACheckIsJudgedByIt(t *testing.T) {
+	for line, want := range map[string]string{
+		"1.3 Run 'cargo test' and fix any issues":           "cargo test",
+		"T015 [P] [US1] Verify 'pytest tests/a.py' exits 0": "pytest tests/a.py",
+		"T016 Run 'pytest' and confirm that they fail":      "",
+		"T017 Run 'npm start' from the root":                "",
+		"2. Make 'go test' faster":                          "",
+	} {
+		equal(t, strings.Join(readText(t, "tasks.md", "- [ ] "+line+"\n").Tasks[0].Accept, ";"), want)
+	}
+}
+
+func TestAParentsOwnWork(t *testing.T) {
+	p := readText(t, "tasks.md", `- [x] 1. Done
+  - its own work
+- [ ] 1.1 A
+- [ ] 2. Open
+  - its own work
+- [ ] 2.1 B
+- [ ] 3. Left over
+  - its own work
+- [x] 3.1 C
+`)
+	const handedOver = "also do any work of its own"
+	equal(t, strings.Contains(p.Tasks[0].Prompt, handedOver), false)
+	contains(t, p.Tasks[1].Prompt, handedOver)
+	equal(t, len(p.Warnings), 1)
+	equal(t, p.Warnings[0].Line, 7)
+}

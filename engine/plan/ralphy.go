@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"strconv"
 
 	"runplan/engine/plan/internal/source"
@@ -12,8 +13,11 @@ import (
 func (r *reader) readRalphy(root *tree.Node) {
 	r.Preamble = fieldsOf(root, "tasks")
 	latest := 0
+	idOf := map[string]string{} // a task may be named by its title
 	for _, n := range r.entries(root.Get("tasks")) {
-		d := r.addEntry(n, nil, "completed", "parallel_group")
+		d := r.addEntry(n, n.Get("id"), "id", "completed", "parallel_group")
+		idOf[d.Title] = d.ID
+		d.needs = r.references(n.Get("depends_on", "dependencies", "deps"), hinted)
 		d.Done = n.Get("completed").True()
 		d.ticks = []source.Edit{n.Set(r.file.Text, "completed", "true")}
 		d.Accept = commandsIn(n.Get("verify"))
@@ -23,6 +27,11 @@ func (r *reader) readRalphy(root *tree.Node) {
 			d.rank, d.group, latest = 2*group, strconv.Itoa(group), max(latest, group)
 			d.Phase = "Group " + d.group
 			d.mention(n.Get("details", "description").Text())
+		}
+	}
+	for _, d := range r.drafts {
+		for i, need := range d.needs {
+			d.needs[i].text = cmp.Or(idOf[need.text], need.text)
 		}
 	}
 }

@@ -13,7 +13,7 @@ const deferred = "deferred"
 
 // readTaskMaster reads one list of a Task Master file. Subtasks are steps.
 func (r *reader) readTaskMaster(root *tree.Node) {
-	entries := r.entries(r.taggedList(root).Get("tasks"))
+	entries := r.entries(r.taggedList(tagHolder(root)).Get("tasks"))
 	known := map[string]bool{}
 	for _, n := range entries {
 		known[n.Get("id").Text()] = true
@@ -42,6 +42,14 @@ func (r *reader) readTaskMaster(root *tree.Node) {
 		}
 		d.placed = d.stated
 	}
+}
+
+// tagHolder returns the object whose members are the tags.
+func tagHolder(root *tree.Node) *tree.Node {
+	if tags := root.Get("tags"); root.Get("tasks") == nil && tags.Is(tree.Object) && len(tagsOf(tags)) > 0 {
+		return tags
+	}
+	return root
 }
 
 func tagsOf(root *tree.Node) []string {

@@ -78,6 +78,32 @@ func (l Line) SymbolBox() (Line, bool) {
 	return l, false
 }
 
+var rowID = regexp.MustCompile(`^\pL*-?\d+(?:\.\d+)*[a-z]?$`)
+
+// RowBox reads a table row with a cell such as ☐ as a checkbox. Its text is
+// the other cells, led by the row's id if the first of them is one.
+func (l Line) RowBox() (Line, bool) {
+	if l.Kind != Prose || !strings.HasPrefix(l.Body, "|") {
+		return l, false
+	}
+	var texts []string
+	offset := l.Offset
+	for written := range strings.SplitSeq(l.Text, "|") {
+		cell := Line{Offset: offset, Text: written, Body: strings.TrimSpace(written)}
+		if boxed, ok := cell.SymbolBox(); ok && !l.Box.Present {
+			cell, l.Box = boxed, boxed.Box
+		}
+		if offset += len(written) + 1; cell.Body != "" {
+			texts = append(texts, cell.Body)
+		}
+	}
+	l.Body = strings.Join(texts, " | ")
+	if len(texts) > 1 && rowID.MatchString(texts[0]) {
+		l.Body = texts[0] + ". " + strings.Join(texts[1:], " | ")
+	}
+	return l, l.Box.Present
+}
+
 func isRule(s string) bool {
 	s = strings.TrimSpace(s)
 	return len(s) >= 3 && strings.ContainsRune("-*_", rune(s[0])) && strings.Trim(s, s[:1]+" ") == ""

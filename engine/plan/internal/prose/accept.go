@@ -19,6 +19,8 @@ var (
 	saysHolds   = regexp.MustCompile(`(?i)^[\s:,(—–→>-]*(?:(?:must|should|still|all|to)\s+)*(?:$|\.$|pass|succeed|exits? (?:with )?(?:code )?0|is green|green|(?:is |runs )?clean|通过|成功|통과)`)
 	verifyStep  = regexp.MustCompile(`(?i)\b(?:verify|run|check|confirm|validate|build)\b|验证|运行|検証|実行|검증|실행|verific|ejecut|vérifi|провер|запус`)
 	runSentence = regexp.MustCompile("(?i)^[*_]*(?:re-?)?(?:run|verify|ensure|confirm)\\b[^`]{0,40}$")
+	// A command that is run only to learn something, or only if it can be, need not pass.
+	onlyToSee = regexp.MustCompile(`(?i)\b(?:baseline|reproduce|optional(?:ly)?|to (?:see|find|list|identify|record|capture)|(?:if|when|where) (?:\S+ ){0,3}(?:available|installed|possible|present|exists?|configured|applicable))\b`)
 
 	shells = wordSet("bash sh shell zsh console terminal")
 )
@@ -110,7 +112,7 @@ func (c *collector) read(lines []markdown.Line, label Label, value string) {
 func (c *collector) readInline(text string, labelled bool, following []markdown.Line) {
 	at := codeSpan.FindAllStringIndex(text, -1)
 	if len(at) == 0 {
-		if (labelled || c.evidence == Declared) && isKnownCommand(text) && !strings.HasSuffix(strings.TrimSuffix(text, " ."), "s.") {
+		if (labelled || c.evidence == Declared) && isKnownCommand(text) && !trailsOff(text) {
 			c.add(text, expectation(following))
 		}
 		return
@@ -124,7 +126,7 @@ func (c *collector) readInline(text string, labelled bool, following []markdown.
 	described := c.evidence == Declared && strings.HasSuffix(strings.TrimRight(before, "* "), ":") && after == ""
 	for _, command := range commands {
 		trusted := alone && (labelled || c.evidence == Declared && strings.Contains(command, " ") && strings.Trim(after, ". ") == "")
-		marked := labelled && before == "" || runSentence.MatchString(before) || described || c.evidence == Declared && before == "" && (alone || remark.MatchString(after[:min(len(after), 6)]))
+		marked := labelled && before == "" || runSentence.MatchString(before) && !onlyToSee.MatchString(before+after) || described || c.evidence == Declared && before == "" && (alone || remark.MatchString(after[:min(len(after), 6)]))
 		if trusted || marked && isKnownCommand(command) {
 			c.add(command, strings.TrimSpace(expectation(following)+" "+after+" "+before))
 		}

@@ -87,7 +87,7 @@ func purposeOfWords(words []string) purpose {
 		return looks
 	case lastsOrActs(program, args):
 		return unfit
-	case checkers[program] || checkWord.MatchString(program) || slices.ContainsFunc(args, checkWord.MatchString) && (runners[program] || slices.ContainsFunc(subcommands, checkWord.MatchString)):
+	case checkers[program] || !runners[program] && checkWord.MatchString(program) || slices.ContainsFunc(args, checkWord.MatchString) && (runners[program] || slices.ContainsFunc(subcommands, checkWord.MatchString)):
 		return checks
 	case slices.ContainsFunc(args, func(a string) bool { return checkers[a] }) || program == "make" && len(args) == 0:
 		return checks
@@ -134,6 +134,36 @@ func isKnownCommand(text string) bool {
 	program := path.Base(words[0])
 	needsArgs := runners[program] || lookers[program] || searchers[program] || wrappers[program] || program == "cd"
 	return isScript(words[0]) || checkers[program] || program == "make" || needsArgs && len(words) > 1
+}
+
+var (
+	plainWord   = regexp.MustCompile(`^[\pL\pM]+,?$`)
+	commandWord = regexp.MustCompile(`^(?:tests?|spec|check|typecheck|lint|build|verify|validate|vet|clippy|run|exec|src|lib)$`)
+	fullStop    = regexp.MustCompile(`[^\s./][.!]$|[。！，（]`)
+)
+
+// trailsOff reports whether a command that is not set in code goes on as a
+// sentence. It goes by shape, so that the sentence may be in any language.
+func trailsOff(text string) bool {
+	if fullStop.MatchString(text) {
+		return true
+	}
+	for _, part := range separator.Split(quotedText.ReplaceAllString(text, "''"), -1) {
+		words := strings.Fields(part)
+		// Other programs take any word.
+		if len(words) == 0 || !runners[words[0]] && !checkers[words[0]] && !wrappers[words[0]] || shells[words[0]] {
+			continue
+		}
+		for i, word := range words[1:] {
+			before := words[i]
+			isValue := strings.HasPrefix(before, "-") && (i+2 < len(words) || !strings.HasPrefix(before, "--"))
+			isName := runners[before] || wrappers[before] || before == "run" || checkers[word] || commandWord.MatchString(word)
+			if plainWord.MatchString(word) && !isValue && !isName {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Programs returns the programs that a command line looks for on PATH.

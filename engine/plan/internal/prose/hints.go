@@ -7,13 +7,14 @@ import (
 )
 
 var (
-	tags = regexp.MustCompile(`^(?:\s*\[[^\]]{1,12}\])*[^\pL\pN(\[]*`)
+	leadingTags = regexp.MustCompile(`^(?:\s*\[[^\]]{1,12}\])*[^\pL\pN(\[\x60]*`)
 
 	byHand = regexp.MustCompile(`(?i)^(?:(?:final|perform|do|run|conduct|complete|execute|a|quick|full|optional)\W+)*` +
 		`(?:manual(?:ly)?|human)[ -](?:[\w/-]+ ){0,2}?(?:test|verif|check|validat|qa\b|review|smoke|confirm|inspect|approv|acceptance|walk|sign-off|try\b|e2e)|` +
 		`^(?:manual|human)(?: step| only| action)?\s*(?:[:—–]|- |$)|` +
 		`^(?:test|verify|check|validate|confirm|review|inspect|smoke[ -]test)\b[^.;]*\b(?:manually|by hand)\b|` +
 		`^(?:get|obtain|await|wait for|request|seek|ask for)\b[^.;]*\b(?:approval|sign-?off)\b|` +
+		`^(?:present|submit|send)\b[^.;]*\bfor (?:\w+ )?(?:approval|sign-?off)\b|` +
 		`^(?:user|stakeholder|owner|maintainer) (?:approval|sign-?off)(?:$| of| for| before)|` +
 		`^(?:手动|手動|人工)(?:测试|验证|检查|确认|验收|テスト|確認|検証|で)|^수동 ?(?:테스트|검증|확인)|^ручн\S+ (?:тест|провер)|^(?:проверить|протестировать) вручную|` +
 		`^(?:pruebas?|verificación|testes?) manua|^manuelle[rs]? (?:test|prüf)|^tests? manuels?`)
@@ -23,6 +24,9 @@ var (
 	phaseNumber  = regexp.MustCompile(`(?i)^(?:phase\s*)?[\d.]+\W*`)
 )
 
+// Untagged returns a title without the tags, such as [US1], that open it.
+func Untagged(title string) string { return leadingTags.ReplaceAllString(title, "") }
+
 // NeedsPerson reports whether a task is a check by hand or an approval. A task
 // that builds something for one, such as a checklist, is not.
 func NeedsPerson(title, phase string) bool {
@@ -30,7 +34,7 @@ func NeedsPerson(title, phase string) bool {
 	if markedByHand.MatchString(title) {
 		return true
 	}
-	title = tags.ReplaceAllString(title, "")
+	title = Untagged(title)
 	if at := byHand.FindStringIndex(title); at != nil {
 		rest := strings.Fields(title[at[1]:])
 		startsAsVerb := strings.HasPrefix(strings.ToLower(title), "manually")
@@ -52,7 +56,7 @@ var (
 // OnlyWritesTests reports whether a task, by its files or else its title,
 // writes tests and nothing else.
 func OnlyWritesTests(title string, files []string) bool {
-	title = tags.ReplaceAllString(title, "")
+	title = Untagged(title)
 	switch tests := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !testFile.MatchString(file) }); {
 	case otherWork.MatchString(title):
 		return false
@@ -81,7 +85,7 @@ var (
 
 // WatchesTestsFail reports whether a task only confirms that tests fail.
 func WatchesTestsFail(title string) bool {
-	return watchFail.MatchString(tags.ReplaceAllString(title, ""))
+	return watchFail.MatchString(Untagged(title))
 }
 
 // IsTestPhase reports whether a phase's title gives it wholly to tests.
