@@ -15,7 +15,9 @@ type ChangeFacts struct {
 // ConflictFacts describes a conflict between a task and the integration tip.
 type ConflictFacts struct {
 	Files    []string `expr:"files" doc:"The conflicted paths."`
-	Unsolved []string `expr:"unsolved" doc:"Those that still hold this conflict's markers after an edit."`
+	Base     string   `expr:"base" doc:"The commit that the task's work was on before the conflict. Known once a rung works on it."`
+	Work     string   `expr:"work" doc:"That work, as a commit with no markers."`
+	Unsolved []string `expr:"unsolved" doc:"The conflicted paths that still hold this conflict's markers after an edit."`
 	Strayed  []string `expr:"strayed" doc:"Edited paths that were not in conflict."`
 	Solved   int      `expr:"solved" doc:"How many earlier conflicts of this task were resolved."`
 }

@@ -29,6 +29,7 @@ var templateFunctions = []dsl.TemplateFunction{
 	{Name: "lower", Usage: "lower(text)", Doc: "The text in lower case.", Call: stdlib.LowerFunc},
 	{Name: "upper", Usage: "upper(text)", Doc: "The text in upper case.", Call: stdlib.UpperFunc},
 	{Name: "trimspace", Usage: "trimspace(text)", Doc: "The text without the space around it.", Call: stdlib.TrimSpaceFunc},
+	{Name: "strcontains", Usage: "strcontains(text, part)", Doc: "The text holds the part.", Call: strcontains},
 	{Name: "jsonencode", Usage: "jsonencode(value)", Doc: "The value as JSON.", Call: stdlib.JSONEncodeFunc},
 	{Name: "format", Usage: `format("%.2f", value)`, Doc: "The values, laid out as by printf.", Call: guarded(stdlib.FormatFunc, checkWidths)},
 	{Name: "indent", Usage: "indent(spaces, text)", Doc: "The text with every line but the first indented.", Call: guarded(stdlib.IndentFunc, checkIndent)},
@@ -105,3 +106,11 @@ func checkIndent(spaces cty.Value) error {
 	}
 	return nil
 }
+
+var strcontains = function.New(&function.Spec{
+	Params: []function.Parameter{{Name: "text", Type: cty.String}, {Name: "part", Type: cty.String}},
+	Type:   function.StaticReturnType(cty.Bool),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		return cty.BoolVal(strings.Contains(args[0].AsString(), args[1].AsString())), nil
+	},
+})

@@ -104,8 +104,11 @@ func (m *machine) doDiscard(t *task, f *failure, _ rules.Choice) {
 	case f.Step == builtins.StepDispatch:
 		t.work, t.call().From = t.call().Undo, ""
 	case t.Edit != nil:
-		t.work = t.Edit.Undo
+		t.work, t.Change = t.Edit.Undo, t.Edit.Before
 		t.Edit.From = t.Work
+		if f.Redo == stageQueue {
+			f.Redo = stageChange // what is left may be nothing, and the checks must see that
+		}
 	}
 	if dropped != t.Work {
 		f.Notes = append(f.Notes, fmt.Sprintf("The edit was discarded; `git show %s` shows it.", record.Short(dropped)))
@@ -116,6 +119,7 @@ func (m *machine) doDiscard(t *task, f *failure, _ rules.Choice) {
 func (m *machine) doCarry(t *task, f *failure, choice rules.Choice) {
 	m.stop(t, m.stopped(t, f, choice.Rung.As), choice.Rung.Free)
 	if t.Streak >= m.facts.Settings.MaxUnlanded {
+		t.Why.Evidence = append(t.Why.Evidence, fmt.Sprintf("It is not carried on: %s in a row did not land, the most that settings.max_unlanded allows.", record.Count(t.Streak, "task")))
 		m.send(t, stageRescue)
 		return
 	}
@@ -170,7 +174,7 @@ func (m *machine) doQuarantine(t *task, f *failure, choice rules.Choice) {
 		m.giveUpAgent(t, f)
 		if c := t.call(); c.SentBy != "" && c.SentBy != f.Class && !choice.Rung.Final {
 			t.close(f)
-			m.callFailed(t, fmt.Sprintf("The %s failed (%s). %s", c.Role, f.Class, f.facts.Failure.Message))
+			m.callFailed(t, fmt.Sprintf("The %s failed (%s). %s", c.who(), f.Class, f.facts.Failure.Message))
 			return
 		}
 	}

@@ -15,8 +15,8 @@ func (m *machine) factsOf(t *task) builtins.Facts {
 	f.Run.Gates, f.Run.CostUSD = m.gateCommands(m.gates.detected), m.costUSD
 	f.Task, f.Agent, f.Change = m.taskFacts(t), t.Editor, t.Change
 	f.Conflict.Solved = t.Solved
-	if t.Conflict != nil {
-		f.Conflict.Files = t.Conflict.Files
+	if c := t.Conflict; c != nil {
+		f.Conflict.Files, f.Conflict.Base, f.Conflict.Work = c.Files, c.Own.Base, c.Own.Work
 	}
 	return f
 }
@@ -63,6 +63,7 @@ func (m *machine) promptFacts(t *task) builtins.Facts {
 		current := f
 		f = m.rungFacts(t, told)
 		f.Agent, f.Run = current.Agent, current.Run
+		f.Conflict.Base, f.Conflict.Work = current.Conflict.Base, current.Conflict.Work
 	}
 	f.Plan.Preamble, f.Task.Prompt, f.Change.Base = m.plan.Preamble, t.Prompt, t.Base
 	for _, before := range lastOf(m.buildsOn(t)) {

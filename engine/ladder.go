@@ -86,7 +86,9 @@ func (m *machine) classify(t *task, p *probing) {
 		f.probed = append(f.probed, verdict.Probe)
 		if p.gate != nil {
 			t.probing, m.moved = p, true
-			m.record(t, record.Probed, "", record.Decision{Step: f.facts.Step, Probe: verdict.Probe, Rule: verdict.Rule, Origin: verdict.Origin})
+			m.record(t, record.Probed, "", record.Decision{
+				Step: f.facts.Step, Probe: verdict.Probe, Rule: verdict.Rule, Origin: verdict.Origin, Message: "`" + p.gate.Run + "` failed",
+			})
 			return
 		}
 	}

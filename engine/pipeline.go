@@ -104,6 +104,7 @@ func (m *machine) change(t *task) {
 
 // edited notes that a task's work has been handed back, changed or not.
 func (m *machine) edited(t *task, e edit) {
+	e.Before = t.Change
 	t.Edit, t.Excused = &e, nil
 	m.send(t, stageChange)
 }
@@ -113,7 +114,7 @@ func (m *machine) editAccepted(t *task) {
 	unchanged := t.Work == t.Edit.Undo.Work
 	if c := t.Edit.Call; unchanged && c != nil && t.failure(c.SentBy) != nil {
 		// The same tree would only fail the same way.
-		m.rungFailed(t, c.SentBy, "The "+c.Role+" left no change that could be kept.")
+		m.rungFailed(t, c.SentBy, "The "+c.who()+" left no change that could be kept.")
 		return
 	}
 	if t.Conflict != nil && !unchanged {

@@ -61,6 +61,9 @@ func prepareFor(ctx context.Context, o Options, p *plan.Plan) (r *runner, err er
 
 func openRepo(ctx context.Context, dir string) (*git.Repo, error) {
 	repo, err := git.Open(ctx, cmp.Or(dir, "."))
+	if errors.Is(err, git.ErrNotARepo) {
+		err = fmt.Errorf("%w. Run this in your project's checkout, name that with -C, or start one with `git init`.", err)
+	}
 	if errors.Is(err, git.ErrNotARepo) || errors.Is(err, git.ErrNoGit) {
 		return nil, fault.Fatal(builtins.ClassNotAGitRepo, err)
 	}

@@ -29,7 +29,7 @@ func findSeats(policy *rules.Policy, flag string) (seats, error) {
 	if flag != "" {
 		path, err := findWrapper(flag)
 		if err != nil {
-			return seats{}, fmt.Errorf("--agent %s is neither an agent block (%s) nor an executable file: %w", flag, agentNames(policy), err)
+			return seats{}, fmt.Errorf("--agent %s is neither an agent block (%s) nor an executable file. Check the name, or the file's path and `chmod +x`.", flag, agentNames(policy))
 		}
 		return seats{only: path, wrapper: true}, nil
 	}

@@ -117,8 +117,18 @@ type call struct {
 	Step  string `json:"step,omitempty"` // the name of the try that is under way
 }
 
+// who tells the agents of one ladder apart, for a person.
+func (c *call) who() string {
+	if c.Tier == builtins.TierStandard {
+		return c.Role
+	}
+	return c.Role + " at tier " + c.Tier
+}
+
 // edit is the last thing done to a task's work, and the way back.
 type edit struct {
+	Before builtins.ChangeFacts `json:"before,omitzero"` // what the work was without it
+
 	By   string `json:"by"`
 	From string `json:"from"`
 	Undo work   `json:"undo"`

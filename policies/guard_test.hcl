@@ -33,7 +33,7 @@ test "a fix that weakens tests is discarded, even in the task's own files" {
   }
 
   case "a fixer's" { given = { change.by = "fixer" } }
-  case "a merger's" { given = { change.by = "merger" } }
+  case "a merger's" { given = { change = { by = "merger", files = ["a_test.go"] } } }
 }
 
 test "a fixer that edits what judges it is out of scope" {

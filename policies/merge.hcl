@@ -31,6 +31,15 @@ check "merger-keeps-to-the-conflict" {
   evidence = conflict.strayed
 }
 
+# A binary file, or one that was deleted, has no markers to show that a side was dropped.
+check "merger-keeps-something-of-each-file" {
+  step    = "change"
+  level   = "warn"
+  when    = "change.by == 'merger' && len(change.files) > 0"
+  require = "all(conflict.files, # in change.files)"
+  message = "The merger kept nothing of the task's in ${join(", ", [for file in conflict.files : file if !contains(change.files, file)])}. `git diff ${conflict.base} ${conflict.work}` shows what the task had done."
+}
+
 # While a merger works, another task can land on the same lines. That is a new
 # conflict, and gets a merger of its own; a merger that failed gets no second go.
 # A conflict in lockfiles alone needs no merger: they are regenerated.

@@ -38,6 +38,14 @@ test "a merger's work" {
     expect = { checks = ["merger-keeps-to-the-conflict"], class = "merge-conflict", evidence = ["main.go"] }
   }
   case "though a repair may" {
-    given = { change = { by = "repair" }, conflict = { strayed = ["main.go"] } }
+    given = { change = { by = "repair" }, conflict = { files = ["go.sum"], strayed = ["main.go"] } }
+  }
+  case "is remarked on where it drops the task's side of a file" {
+    given  = { conflict = { files = ["README.md", "logo.png"] } }
+    expect = { checks = ["merger-keeps-something-of-each-file"] }
+  }
+  case "and thrown away where it drops everything" {
+    given  = { change = { files = [] } }
+    expect = { checks = ["work-survives-its-fix"] }
   }
 }

@@ -12,8 +12,10 @@ ${plan.preamble}
 %{endif~}
 
 # Your task, ${task.id}: ${task.title}
+%{if task.prompt != ""~}
 
 ${task.prompt}
+%{endif~}
 %{if length(task.files) > 0~}
 
 ${task.exact || settings.exact_ownership ? "It may change these files and no other" : "The plan expects it to touch"}: ${join(", ", task.files)}
@@ -31,7 +33,7 @@ ${task.test_first ? "These tests are meant to fail until later tasks implement t
 # Already done, and in your worktree
 
 %{for done in task.needs~}
-- ${done.id}: ${done.title}. ${indent(2, done.note)}
+- ${done.id}: ${done.title}${done.note == "" ? "" : ". ${indent(2, done.note)}"}
 %{endfor~}
 %{endif~}
 %{if length(task.carried) > 0~}
@@ -72,12 +74,12 @@ EOT
 
 prompt "fixer" {
   text = <<EOT
-The work on task ${task.id} of the plan "${plan.name}" is in your worktree, and it failed. Find the cause, and mend it. `git diff ${change.base}` shows the task's work so far.
+The work on task ${task.id} of the plan "${plan.name}" is in your worktree, and it failed. Find the cause, and mend it; undoing the task is no fix. `git diff ${change.base}` shows the task's work so far.
 
 # The failure
 
 ${failure.message}
-%{for line in concat(failure.evidence, failure.notes)~}
+%{for line in concat([for line in failure.evidence : line if !strcontains(tests.digest, line)], failure.notes)~}
     ${indent(4, line)}
 %{endfor~}
 %{if length(gate.tolerated) > 0~}
@@ -96,15 +98,25 @@ The end of its output:
 
     ${indent(4, join("\n", slice(split("\n", trimspace(output)), max(0, length(split("\n", trimspace(output))) - 150), length(split("\n", trimspace(output))))))}
 %{endif~}
+%{if length(task.carried) > 0~}
+
+The task is built on these earlier ones, which were still red and land together with it. The cause may lie in their work, which is in your worktree but not in that diff. You may mend it too.
+
+%{for red in task.carried~}
+- ${red.id}: ${red.title}
+%{endfor~}
+%{endif~}
 %{if length(task.files) > 0~}
 
-Keep to the folders of these files. A fix that reaches beyond them is thrown away, and the task with it:
+Keep to the folders of these files${length(task.carried) > 0 ? ", and of those earlier tasks' files" : ""}. A fix that reaches beyond them is thrown away, and the task with it:
 ${join(", ", distinct(concat(task.files, change.files, failure.files)))}
 %{endif~}
 
 # The task: ${task.title}
+%{if task.prompt != ""~}
 
 ${task.prompt}
+%{endif~}
 %{if plan.preamble != ""~}
 
 # About the plan
@@ -122,11 +134,17 @@ Task ${task.id} of the plan "${plan.name}" conflicts with work that landed befor
 - ${file}
 %{endfor~}
 
-Resolve each so that what both sides meant survives. Above the ======= line is the work that landed, and below it the task's. A file with no markers was deleted on one side, or is binary: keep it or delete it. Leave no marker, and change no other file.
+Resolve each so that what both sides meant survives. Above the ======= line is the work that landed, and below it the task's. A file with no markers was deleted or moved on one side, or is binary: keep it, replace it or delete it. Leave no marker, and change no other file.
+%{if conflict.base != conflict.work~}
+
+`git diff ${conflict.base} ${conflict.work}` shows what the task did, and `git log -p ${conflict.base}..${change.base}` what has landed since, and why.
+%{endif~}
 
 # The task: ${task.title}
+%{if task.prompt != ""~}
 
 ${task.prompt}
+%{endif~}
 EOT
 }
 

@@ -30,3 +30,30 @@ ladder "fixer-scope-violation" {
   rung "discard" {}
   rung "quarantine" {}
 }
+
+# Taking a task's work out again turns any gate green and settles any conflict.
+# It stands only where no change at all would: acceptance commands will judge
+# it, or the agent shows that the task was already done.
+
+class "work-undone" {
+  summary = "A fixer or a merger left nothing of the task's work."
+  next    = "The rescue branch has that work. If the task is no longer needed, mark it done in the plan."
+}
+
+check "work-survives-its-fix" {
+  step    = "change"
+  when    = "len(task.accept) == 0 && (change.by == 'merger' || change.by == 'fixer' && len(change.edited) > 0)"
+  require = "len(change.files) > 0 || agent.status == 'already-done' && len(guard.cited) > 0"
+  class   = "work-undone"
+  message = "The ${change.by} left nothing of the task's work, so its edit is not kept."
+}
+
+# The edit is thrown away, and the ladder that sent the agent goes on.
+ladder "work-undone" {
+  rung "discard" {}
+  rung "proceed" {}
+  rung "discard" {}
+  rung "proceed" {}
+  rung "discard" {}
+  rung "quarantine" {}
+}

@@ -27,3 +27,37 @@ test "a fixer's scope" {
     given = { change = { by = "implementer", out_of_scope = ["db/schema.go"], protected = ["Makefile"] } }
   }
 }
+
+test "a fix that leaves nothing of the task" {
+  given  = { step = "change", change = { by = "fixer", edited = ["api/user.go"] } }
+  expect = { checks = ["work-survives-its-fix"] }
+
+  case "is thrown away" {
+    expect = { class = "work-undone", rungs = ["discard", "proceed", "discard", "proceed", "discard", "quarantine"] }
+  }
+  case "as is a merger's, though it touched nothing" {
+    given = { change = { by = "merger", edited = [] } }
+  }
+  case "whatever the agent claims" {
+    given = { agent = { status = "already-done" } }
+  }
+  case "or names" {
+    given = { guard = { cited = ["api/user.go"] } }
+  }
+  case "unless it shows that the task was already done" {
+    given  = { agent = { status = "already-done" }, guard = { cited = ["api/user.go"] } }
+    expect = { checks = [] }
+  }
+  case "or acceptance commands will judge it" {
+    given  = { task = { accept = ["go test ./api"] } }
+    expect = { checks = [] }
+  }
+  case "or there was no work to undo" {
+    given  = { change = { edited = [] } }
+    expect = { checks = [] }
+  }
+  case "or a repair did it" {
+    given  = { change = { by = "repair" } }
+    expect = { checks = [] }
+  }
+}

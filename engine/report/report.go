@@ -4,6 +4,7 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -95,9 +96,10 @@ func writeReason(b *strings.Builder, task record.Stopped) {
 		}
 	}
 	field("why", task.Message)
-	for i, line := range task.Evidence {
+	evidence := slices.DeleteFunc(slices.Clone(task.Evidence), func(line string) bool { return strings.HasSuffix(task.Message, " "+line) })
+	for i, line := range evidence {
 		if i == mostEvidence {
-			field("", fmt.Sprintf("| and %s more", record.Count(len(task.Evidence)-i, "line")))
+			field("", fmt.Sprintf("| and %s more", record.Count(len(evidence)-i, "line")))
 			break
 		}
 		field("", "| "+strings.ReplaceAll(line, "\n", "\n| "))

@@ -3,9 +3,11 @@ package record
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
+	"runplan/builtins"
 	"runplan/builtins/logtext"
 	"runplan/engine/internal/journal"
 )
@@ -26,14 +28,13 @@ func describe(r journal.Record) string {
 		return fmt.Sprintf("%s on %s, from %s", Count(len(start.Tasks), "task"), start.Branch, Short(start.Tip))
 	case TaskLeased:
 		d := Detail[Dispatched](r)
-		return fmt.Sprintf("%s started (attempt %d, tier %s)", d.Role, d.Attempt, d.Tier)
+		return fmt.Sprintf("%s started (%s, attempt %d, tier %s)", d.Role, filepath.Base(d.Agent), d.Attempt, d.Tier)
 	case AgentEnded:
 		return describeEnding(Detail[Dispatched](r))
 	case TaskGated:
 		return describeGates(Detail[Gated](r))
 	case Probed:
-		d := Detail[Decision](r)
-		return fmt.Sprintf("%s failed; probing: %s", d.Step, d.Probe)
+		return describeProbe(Detail[Decision](r))
 	case Decided:
 		return describeDecision(Detail[Decision](r))
 	case TaskRepaired:
@@ -73,6 +74,13 @@ func describeGates(d Gated) string {
 		return "no gate passed or failed"
 	}
 	return Count(len(d.Gates), "gate") + " passed"
+}
+
+func describeProbe(d Decision) string {
+	if d.Probe == builtins.ProbeRerun {
+		return d.Message + "; running it again, in case it is flaky"
+	}
+	return d.Message + "; trying it without this task"
 }
 
 func describeDecision(d Decision) string {

@@ -22,10 +22,11 @@ func (w *Worker) guardFacts(ctx context.Context, c *step.Change, f builtins.Fact
 		return slices.ContainsFunc(f.Task.Files, func(declared string) bool { return plan.Covers(declared, file) })
 	}
 	facts := builtins.GuardFacts{Undeclared: slices.DeleteFunc(slices.Clone(f.Change.Edited), declares)}
-	if len(f.Change.Files) == 0 && len(f.Change.Edited) == 0 {
+	if len(f.Change.Files) == 0 {
 		files, err := w.Repo.Files(ctx, c.Work)
-		facts.Cited = cited(f.Agent.Summary, files)
-		return facts, err
+		if facts.Cited = cited(f.Agent.Summary, files); err != nil || len(f.Change.Edited) == 0 {
+			return facts, err
+		}
 	}
 	result, err := w.weakenings(ctx, c, slices.Concat(f.Run.Gates, f.Task.Accept))
 	facts.FewerTests = result.FewerTests
