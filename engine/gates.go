@@ -70,6 +70,7 @@ func (m *machine) gateSpec(t *task, merged step.Merged) (step.Spec, error) {
 	}
 	g := &step.Gate{Commit: merged.Commit, Gates: gates, Detect: m.detect, Timeout: timeout(""), OnTip: maps.Clone(m.gates.onTip), Excused: slices.Clone(t.Excused)}
 	g.Passed, g.Tolerated = m.gates.passedOn(merged.Tree)
+	g.UsersOwn = facts.Step == builtins.StepBaseline && m.tip == m.base
 	return step.Spec{Name: t.nextStepName("gate"), Facts: facts, Gate: g}, nil
 }
 

@@ -16,6 +16,7 @@ import (
 // setup is all that a start of a run is given. It does not change afterwards.
 type setup struct {
 	name     layout.Run
+	base     string // the commit that the run began on
 	plan     *plan.Plan
 	policy   *rules.Policy
 	seats    seats

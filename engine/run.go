@@ -72,13 +72,13 @@ type runner struct {
 	slots   *slot.Pool
 	worker  *worker.Worker
 
-	base, baseRef string
-	unlock        func()
-	journal       *journal.Writer
-	ledger        record.Ledger
-	warnings      []record.Note // from before the journal was open
-	checkups      []checkup
-	journalDown   bool
+	baseRef     string
+	unlock      func()
+	journal     *journal.Writer
+	ledger      record.Ledger
+	warnings    []record.Note // from before the journal was open
+	checkups    []checkup
+	journalDown bool
 }
 
 // Run starts the run of a plan, or resumes it. It returns an error, always a

@@ -37,7 +37,7 @@ check "strict-sandbox-is-available" {
 }
 
 class "sandbox-too-tight" {
-  summary = "A gate fails inside the sandbox, and passes outside it."
+  summary = "A gate needs something that the sandbox takes from it."
   next    = "Add the paths that it writes to settings.writable. If it needs the network, settings.sandbox cannot be strict; off turns the sandbox off."
 }
 
@@ -46,6 +46,17 @@ rule "gate-fails-only-in-sandbox" {
   when    = "sandbox.blamed"
   class   = "sandbox-too-tight"
   message = "`${gate.command}` fails on the base only inside the sandbox: outside it, it passes."
+}
+
+# Nothing is tried outside a strict sandbox, so the gate's words must tell.
+rule "gate-meets-strict-sandbox" {
+  step    = "baseline"
+  when    = <<-EXPR
+    settings.sandbox == 'strict' && !run.allow_red_base &&
+    output matches `(?i)read-only file system|network is unreachable|connection refused|(could not|couldn't|failed to) (resolve host|connect)|failure in name resolution|\b(EROFS|ENETUNREACH|ECONNREFUSED|EAI_AGAIN)\b`
+  EXPR
+  class   = "sandbox-too-tight"
+  message = "`${gate.command}` fails on the base, and seems to need the network or a path that the strict sandbox takes from it. If it fails outside too, pass --allow-red-base."
 }
 
 ladder "sandbox-too-tight" {

@@ -144,5 +144,5 @@ rule "tests-fail-on-the-base" {
 rule "base-is-red" {
   step    = "baseline"
   class   = "gate-red-base"
-  message = "`${gate.command}` ${timed_out ? "runs out of time" : "fails with exit ${exit}"} before any task has run."
+  message = "`${gate.command}` ${timed_out ? "runs out of time" : "fails with exit ${exit}"} before any task has run.${settings.sandbox == "strict" ? " It ran in the strict sandbox, with no network; if it passes for you, that may be why." : ""}"
 }

@@ -115,6 +115,8 @@ type Gate struct {
 	Base   string
 	Commit string
 	Gates  []GateCommand
+	// UsersOwn says that Commit holds nothing that this run's agents wrote.
+	UsersOwn bool
 	// Detect adds the gates that the commit's own toolchains offer.
 	Detect bool
 	// Passed lists the commands that have already passed on this tree.

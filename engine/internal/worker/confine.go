@@ -71,23 +71,27 @@ func (w *Worker) splitKeys() (keys, rest []string) {
 	return keys, rest
 }
 
-// run runs a command for the step that o reports on. When a gate fails on the
-// base, it also finds out whether the sandbox is to blame: the base is the
-// user's own code, and so may be tried without.
+// run runs a command for the step that o reports on.
 func (ws *workspace) run(ctx context.Context, o *step.Outcome, c process.Command) (process.Result, error) {
 	if o.Facts.Step == builtins.StepProvision || ws.sandbox.Program == "" {
 		return process.Run(ctx, c)
 	}
 	result, err := process.Run(ctx, ws.sandbox.Confine(c))
-	if err == nil && result.Exit != 0 && o.Facts.Step == builtins.StepBaseline {
-		c.Log, c.Tee = "", nil
-		passes := func(c process.Command) bool {
-			trial, err := process.Run(ctx, c)
-			return err == nil && trial.Exit == 0
-		}
-		// Twice inside, or a flake would be blamed on it; and before the run
-		// outside, which may leave behind what the gate could not write.
-		o.Facts.Sandbox.Blamed = !passes(ws.sandbox.Confine(c)) && passes(c)
+	if err == nil && result.Exit != 0 && !result.TimedOut && ws.usersOwn && !ws.sandbox.Offline {
+		o.Facts.Sandbox.Blamed = ws.passesOnlyOutside(ctx, c)
 	}
 	return result, err
+}
+
+// passesOnlyOutside tries a failed command without the sandbox. That is only
+// for the user's own code, and never for a strict sandbox.
+func (ws *workspace) passesOnlyOutside(ctx context.Context, c process.Command) bool {
+	c.Log, c.Tee = "", nil
+	passes := func(c process.Command) bool {
+		trial, err := process.Run(ctx, c)
+		return err == nil && trial.Exit == 0
+	}
+	// Once more inside, or a flake would be blamed on it; and before the run
+	// outside, which may leave behind what the gate could not write.
+	return !passes(ws.sandbox.Confine(c)) && passes(c)
 }

@@ -25,6 +25,7 @@ type workspace struct {
 	commit   string
 	env      []string
 	sandbox  sandbox.Sandbox
+	usersOwn bool // it holds no agent's work
 	logs     string
 	tee      io.Writer // is given all that commands print
 	freePort func()
@@ -58,7 +59,10 @@ func (w *Worker) enter(ctx context.Context, spec step.Spec, commit string, keep 
 			w.Status(fmt.Sprintf("%s: %s is still running after %s", cmp.Or(spec.Facts.Task.ID, "run"), what, elapsed.Round(time.Second)))
 		}
 	}
-	return &workspace{Slot: leased, commit: commit, env: env, sandbox: w.gateSandbox(spec), logs: logs, freePort: freePort, slow: slow}, nil
+	return &workspace{
+		Slot: leased, commit: commit, env: env, logs: logs, freePort: freePort, slow: slow,
+		sandbox: w.gateSandbox(spec), usersOwn: spec.Gate != nil && spec.Gate.UsersOwn,
+	}, nil
 }
 
 func (ws *workspace) leave() {
