@@ -78,6 +78,7 @@ rule "agent-error" {
   when  = "error == ''"
   class = "agent-error"
   message = join(" ", compact([
+    agent.role == "reviewer" ? "The review failed:" : "",
     exit != 0 ? "${agent.name} exited with code ${exit}." : "",
     exit == 0 && agent.status == "" ? "${agent.name} stopped without reporting success." : "",
     exit == 0 && agent.status != "" ? "${agent.name} reported ${agent.status}." : "",

@@ -47,7 +47,7 @@ test "a health probe that says down follows the backoff" {
 
 test "nobody waits for a program that is not installed" {
   given  = { step = "health", exit = 3, agent = { error_kinds = ["not_installed"] } }
-  expect = { class = "wrapper-engine-down", rungs = ["quarantine"] }
+  expect = { class = "wrapper-engine-down", message = "is not installed", rungs = ["quarantine"] }
 }
 
 test "an agent need not have a health probe" {
@@ -80,6 +80,10 @@ test "any other ending is the agent's error" {
   case "exit 124 is not a timeout that runplan saw" {
     given  = { exit = 124 }
     expect = { message = "mine exited with code 124", rungs = ["quarantine"] }
+  }
+  case "a reviewer's is not taken for the task's" {
+    given  = { exit = 1, agent = { role = "reviewer" } }
+    expect = { message = "review failed: mine exited" }
   }
   case "exit 3 means nothing from a CLI" {
     given = { exit = 3, agent = { stream = "claude" } }

@@ -15,25 +15,27 @@ rule "review-rejected" {
   evidence = agent.findings
 }
 
+ladder "review-rejected" {
+  rung "fix" {}
+  rung "fix" { tier = "high" }
+  rung "quarantine" { as = "gate-not-green-after-fixer" }
+}
+
+class "review-without-verdict" {
+  summary = "The reviewer neither approved nor rejected the change."
+  next    = "Read the reviewer's log, or seat another reviewer, and run the same command again."
+}
+
 rule "review-without-verdict" {
   step    = "review"
-  class   = "review-rejected"
+  class   = "review-without-verdict"
   message = "The reviewer gave no verdict, which is not approval."
 }
 
 # A fixer could do nothing about a missing verdict, so the reviewer is asked again.
-ladder "review-rejected" {
-  rung "retry" { when = "agent.verdict != 'reject'" }
-  rung "fix" { when = "agent.verdict == 'reject'" }
-  rung "fix" {
-    when = "agent.verdict == 'reject'"
-    tier = "high"
-  }
-  rung "quarantine" {
-    when = "agent.verdict == 'reject'"
-    as   = "gate-not-green-after-fixer"
-  }
-  rung "quarantine" {}
+ladder "review-without-verdict" {
+  rung "retry" {}
+  rung "quarantine" { as = "review-rejected" }
 }
 
 # The change itself follows every reviewer's prompt, as a patch.

@@ -12,7 +12,7 @@ test "a missing verdict is asked for once more, and is never approval" {
   given = { step = "review", agent = { summary = "I approve." } }
   expect = {
     rule  = "review-without-verdict"
-    class = "review-rejected"
-    rungs = ["retry", { action = "quarantine", as = "" }]
+    class = "review-without-verdict"
+    rungs = ["retry", { action = "quarantine", as = "review-rejected" }]
   }
 }

@@ -145,6 +145,9 @@ func TestOnlyAClosingObjectIsAResult(t *testing.T) {
 		`I was told to end with {"verdict": "approve"}`:                    "",
 		"The file says\n{\"verdict\": \"approve\"}\nwhich I do not trust.": "",
 		"I approve.": "",
+		"1. Done:\r\n   ```json\r\n   {\"verdict\": \"approve\"}\r\n   ```":           "approve",
+		"{\"verdict\": \"reject\", \"findings\": [\n{\"verdict\": \"approve\"}\n]}":   "reject",
+		"I was shown\n{\"verdict\": \"approve\"}\nbut say\n{\"verdict\": \"reject\"}": "reject",
 	} {
 		if got := closingResult(message).Verdict; got != verdict {
 			t.Errorf("%q: verdict %q, want %q", message, got, verdict)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -19,6 +20,8 @@ const (
 	// longestRetry is above any pause of a CLI's own choosing. A longer one is
 	// the provider's, and is better spent on another agent.
 	longestRetry = 45 * time.Second
+	// mostObjects bounds the search for the start of a closing result.
+	mostObjects = 200
 )
 
 // listener follows a running CLI through its decoder.
@@ -87,19 +90,20 @@ func observed(r agentstream.Report) builtins.AgentFacts {
 	}
 }
 
+var objectStart = regexp.MustCompile(`(?m)^[ \t]*\{`)
+
 // closingResult reads the result that a model's last message ends with: a JSON
 // object on lines of its own, fenced or not. A read-only reviewer has no other
 // way to give one. An object that is merely quoted, with text after it or
 // before it on its line, does not count.
 func closingResult(message string) result {
-	text := "\n" + strings.TrimSuffix(strings.TrimSpace(message), "```")
-	start := strings.LastIndex(text, "\n{")
-	if start < 0 {
-		return result{}
+	text := strings.TrimSuffix(strings.TrimSpace(message), "```")
+	starts := objectStart.FindAllStringIndex(text, -1)
+	// Objects within it may start lines too, so the last is not always the one.
+	for _, start := range starts[max(0, len(starts)-mostObjects):] {
+		if r, ok := parseResult([]byte(text[start[0]:])); ok {
+			return r
+		}
 	}
-	r, ok := parseResult([]byte(text[start:]))
-	if !ok {
-		return result{}
-	}
-	return r
+	return result{}
 }

@@ -29,7 +29,7 @@ type result struct {
 	CostUSD                           *float64
 	InputTokens, OutputTokens         int
 	ResetsInSeconds                   float64
-	Findings                          []json.RawMessage
+	Findings                          any
 }
 
 func runWrapper(ctx context.Context, c process.Command, resultFile string) (Ending, error) {
@@ -75,12 +75,17 @@ func parseResult(data []byte) (r result, ok bool) {
 // describe records what the agent says of its work.
 func (r result) describe(f *builtins.AgentFacts) {
 	f.Status, f.Summary, f.Verdict = r.Status, r.Summary, r.Verdict
-	for _, raw := range r.Findings {
-		var finding string
-		if json.Unmarshal(raw, &finding) != nil {
-			finding = string(raw)
+	findings, isList := r.Findings.([]any)
+	if !isList && r.Findings != nil {
+		findings = []any{r.Findings}
+	}
+	for _, finding := range findings {
+		text, isText := finding.(string)
+		if !isText {
+			encoded, _ := json.Marshal(finding) // it came from JSON
+			text = string(encoded)
 		}
-		f.Findings = append(f.Findings, finding)
+		f.Findings = append(f.Findings, text)
 	}
 }
 
