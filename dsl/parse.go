@@ -34,32 +34,72 @@ func (r *reporter) parse(file File) parsedFile {
 	if !r.isText(parsed.File) || !r.isShallow(parsed.File) {
 		return parsed
 	}
-	syntax, diags := hclsyntax.ParseConfig(parsed.Source, parsed.Name, hcl.InitialPos)
-	r.reportSyntax(parsed.File, diags)
-	parsed.broken = diags.HasErrors()
-
-	body := syntax.Body.(*hclsyntax.Body)
-	for _, block := range body.Blocks {
-		if isSound(block, diags) {
-			parsed.blocks = append(parsed.blocks, block)
-		}
-	}
-	if !parsed.broken {
-		for name, attribute := range body.Attributes {
-			r.report(parsed.at(attribute.NameRange), name+" is outside any block", "Move it into the block that it belongs to, such as settings { … }.")
-		}
+	parsed.broken = false
+	// Each fresh start reads all the rest again, so a large file gets few.
+	for from, read := 0, 0; from < len(parsed.Source) && read < maxFileSize; {
+		read += len(parsed.Source) - from
+		from = r.parseFrom(&parsed, from)
 	}
 	return parsed
 }
 
-// isSound reports whether a block was parsed as its author meant. After most
-// errors the parser only guesses where blocks begin and end.
+// parseFrom reads blocks until a syntax error makes the parser lose its way, and
+// returns the offset at which to start afresh.
+func (r *reporter) parseFrom(file *parsedFile, from int) int {
+	start := hcl.Pos{Line: place{file: file.File, from: from}.line(), Column: 1, Byte: from}
+	syntax, diags := hclsyntax.ParseConfig(file.Source[from:], file.Name, start)
+	next := file.resumption(diags)
+	if next < len(file.Source) {
+		diags = slices.DeleteFunc(diags, func(d *hcl.Diagnostic) bool { return d.Subject != nil && d.Subject.Start.Byte >= next })
+	}
+	r.reportSyntax(file.File, diags)
+	file.broken = file.broken || diags.HasErrors()
+
+	body := syntax.Body.(*hclsyntax.Body)
+	for _, block := range body.Blocks {
+		if isSound(block, diags) {
+			file.blocks = append(file.blocks, block)
+		}
+	}
+	if !file.broken {
+		for name, attribute := range body.Attributes {
+			r.report(file.at(attribute.NameRange), name+" is outside any block", "Move it into the block that it belongs to, such as settings { … }.")
+		}
+	}
+	return next
+}
+
+// blockStart is an unindented first line of a block, after the last of another.
+var blockStart = regexp.MustCompile(`(?m)^(?:\}|\w.*\})[ \t]*\n(?:[ \t]*(?:(?:#|//).*)?\n)*(\w+(?: +"[^"\n]*")? *\{)`)
+
+// resumption finds the first block after the first error that derails the parser.
+func (f *File) resumption(diags hcl.Diagnostics) int {
+	first := len(f.Source)
+	for _, d := range diags {
+		if derails(d) && d.Subject != nil {
+			first = min(first, d.Subject.Start.Byte)
+		}
+	}
+	line := bytes.LastIndexByte(f.Source[:first], '\n') + 1
+	if found := blockStart.FindSubmatchIndex(f.Source[line:]); found != nil {
+		return line + found[2]
+	}
+	return len(f.Source)
+}
+
+// derails reports whether the parser only guesses, after this error, where blocks
+// begin and end.
+func derails(d *hcl.Diagnostic) bool {
+	return d.Summary != "Invalid escape sequence" && d.Summary != "Attribute redefined"
+}
+
+// isSound reports whether a block was parsed as its author meant.
 func isSound(block *hclsyntax.Block, diags hcl.Diagnostics) bool {
 	return !slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool {
 		if d.Subject == nil {
 			return true
 		}
-		if d.Summary == "Invalid escape sequence" || d.Summary == "Attribute redefined" {
+		if !derails(d) {
 			return block.Range().Overlaps(*d.Subject)
 		}
 		return d.Subject.Start.Byte <= block.Range().End.Byte
