@@ -67,7 +67,7 @@ func (c Condition) Implies(other Condition) bool {
 	if other.Always() {
 		return true
 	}
-	return c.IsSet() && implies(c.tree, other.tree)
+	return c.IsSet() && c.compiler.implies(c.tree, other.tree)
 }
 
 // Excludes reports whether the two can never hold together.
@@ -119,23 +119,23 @@ func (c Condition) constant(node ast.Node) (value, constant bool) {
 	return !deciding, constant
 }
 
-func implies(a, b ast.Node) bool {
+func (c *conditionCompiler) implies(a, b ast.Node) bool {
 	aWord, aParts := partsOf(a)
 	bWord, bParts := partsOf(b)
 	switch {
 	case bWord == allOf:
-		return every(bParts, func(part ast.Node) bool { return implies(a, part) })
+		return every(bParts, func(part ast.Node) bool { return c.implies(a, part) })
 	case aWord == anyOf:
-		return every(aParts, func(part ast.Node) bool { return implies(part, b) })
+		return every(aParts, func(part ast.Node) bool { return c.implies(part, b) })
 	case aWord == allOf:
-		return slices.ContainsFunc(aParts, func(part ast.Node) bool { return implies(part, b) })
+		return slices.ContainsFunc(aParts, func(part ast.Node) bool { return c.implies(part, b) })
 	case bWord == anyOf:
-		return slices.ContainsFunc(bParts, func(part ast.Node) bool { return implies(a, part) })
+		return slices.ContainsFunc(bParts, func(part ast.Node) bool { return c.implies(a, part) })
 	}
 	if inner, ok := denied(b); ok && excludes(a, inner) {
 		return true
 	}
-	return a.String() == b.String()
+	return a.String() == b.String() || c.covers(b, a)
 }
 
 func excludes(a, b ast.Node) bool {
@@ -151,7 +151,7 @@ func excludes(a, b ast.Node) bool {
 	aSubject, aValues := choices(a)
 	bSubject, bValues := choices(b)
 	shared := slices.ContainsFunc(aValues, func(value string) bool { return slices.Contains(bValues, value) })
-	return opposite(a, b) || aSubject != "" && aSubject == bSubject && !shared
+	return opposite(a, b) || disjointNumbers(a, b) || aSubject != "" && aSubject == bSubject && !shared
 }
 
 func opposite(a, b ast.Node) bool {

@@ -64,8 +64,9 @@ func run(program *vm.Program, facts any) (any, error) {
 // A conditionCompiler is shared by a policy's conditions, because building
 // expr's view of the facts costs more than compiling one of them.
 type conditionCompiler struct {
-	mu     sync.Mutex // expr caches type information in config
-	config *conf.Config
+	mu       sync.Mutex // expr caches type information in config
+	config   *conf.Config
+	patterns map[string]pattern
 }
 
 func newConditionCompiler(v *Vocabulary) *conditionCompiler {
@@ -80,7 +81,7 @@ func newConditionCompiler(v *Vocabulary) *conditionCompiler {
 	for _, option := range options {
 		option(config)
 	}
-	return &conditionCompiler{config: config}
+	return &conditionCompiler{config: config, patterns: map[string]pattern{}}
 }
 
 // compile takes a checked tree, or any part of one that is outside predicates.

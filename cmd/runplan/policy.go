@@ -33,7 +33,7 @@ var policyCheckCommand = &command{
 				return invalidPolicy(err)
 			}
 			findings := authoring.Lint(suite.Policy, sources.Layers[0])
-			text := "The policy loads, and all of it can take effect.\n"
+			text := "The policy loads, and nothing was found that can never take effect.\n"
 			if len(findings) > 0 {
 				text = findings.Error() + "\n"
 			}

@@ -7,6 +7,7 @@ import (
 
 	"runplan/builtins/logtext"
 	"runplan/dsl"
+	"runplan/engine/internal/hcltext"
 	"runplan/engine/policytest"
 	"runplan/rules"
 )
@@ -16,7 +17,7 @@ import (
 func ReadFacts(p *rules.Policy, name, text string) (dsl.Given, error) {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	if json.Valid([]byte(text)) {
-		text, _ = dsl.FromJSON([]byte(text))
+		text, _ = hcltext.FromJSON([]byte(text))
 	} else if !strings.HasPrefix(text, "{") {
 		text = "{" + text + "\n}"
 	}
@@ -26,7 +27,7 @@ func ReadFacts(p *rules.Policy, name, text string) (dsl.Given, error) {
 // ReadLog gives a log as the fact `output`, cleaned and cut as a run's would be.
 func ReadLog(p *rules.Policy, log string) (dsl.Given, error) {
 	const most = 64 << 10
-	return p.Source.ParseGiven("the log", "{ output = "+dsl.Quote(logtext.Clip(logtext.Clean(log), most))+" }")
+	return p.Source.ParseGiven("the log", "{ output = "+hcltext.Quote(logtext.Clip(logtext.Clean(log), most))+" }")
 }
 
 // Evaluation is what a policy decides about some facts, and why.

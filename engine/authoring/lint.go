@@ -60,6 +60,7 @@ func (l *linter) lintRules() {
 	hidden := make([][]string, len(l.Rules)) // the shipped rules that each hides
 	for i, rule := range l.Rules {
 		l.lintCondition(rule.Block, "when", rule.When)
+		l.lintRuleStep(rule)
 		j := slices.IndexFunc(l.Rules[:i], func(earlier builtins.Rule) bool { return hides(earlier, rule) })
 		if j >= 0 && !l.add(rule.Diagnose("",
 			fmt.Sprintf("rule %q can never win: rule %q (%s) comes first, and matches whenever it would", rule.Name, l.Rules[j].Name, l.Rules[j].Origin()),
@@ -83,6 +84,7 @@ func hides(earlier, later builtins.Rule) bool {
 func (l *linter) lintChecks() {
 	for _, check := range l.Checks {
 		l.lintCondition(check.Block, "when", check.When)
+		l.lintCheckStep(check)
 		// require = "false" under a when is a way to say "never this".
 		if !check.When.IsSet() || !check.Require.Never() {
 			l.lintCondition(check.Block, "require", check.Require)

@@ -9,6 +9,7 @@ import (
 
 	"runplan/builtins"
 	"runplan/dsl"
+	"runplan/engine/internal/hcltext"
 	"runplan/rules"
 )
 
@@ -33,7 +34,7 @@ func Draft(p *rules.Policy, name, rule string, f builtins.Facts) (string, error)
 	if err != nil {
 		return "", err
 	}
-	text := fmt.Sprintf("test %s {\ngiven = %s\nexpect = %s\n}\n", dsl.Quote(name), given, d.want)
+	text := fmt.Sprintf("test %s {\ngiven = %s\nexpect = %s\n}\n", hcltext.Quote(name), given, d.want)
 	formatted, err := dsl.Format(dsl.File{Name: "the test", Source: []byte(text)})
 	return string(formatted), err
 }
@@ -50,7 +51,7 @@ func (d *drafter) given() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return dsl.FromJSON(data)
+	return hcltext.FromJSON(data)
 }
 
 // decide reads the facts back as the test will be read.
@@ -69,8 +70,8 @@ func (d *drafter) unchanged() bool {
 }
 
 func expectation(o Outcome) string {
-	rungs := mapped(o.Rungs, func(c rules.Choice) string { return dsl.Quote(c.Rung.Name) })
-	return fmt.Sprintf("{\nclass = %s\nrule = %s\nrungs = [%s]\n}", dsl.Quote(o.Verdict.Class), dsl.Quote(o.Verdict.Rule), strings.Join(rungs, ", "))
+	rungs := mapped(o.Rungs, func(c rules.Choice) string { return hcltext.Quote(c.Rung.Name) })
+	return fmt.Sprintf("{\nclass = %s\nrule = %s\nrungs = [%s]\n}", hcltext.Quote(o.Verdict.Class), hcltext.Quote(o.Verdict.Rule), strings.Join(rungs, ", "))
 }
 
 // shorten keeps the output's evidence and its last lines, if they decide alike.
@@ -108,7 +109,9 @@ func (d *drafter) prune(group map[string]any, prefix string) {
 			group[name] = value
 		}
 		if inner, ok := value.(map[string]any); ok {
-			d.prune(inner, path+".")
+			if d.prune(inner, path+"."); len(inner) == 0 {
+				delete(group, name)
+			}
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"runplan/builtins/logtext"
 	"runplan/dsl"
 	"runplan/engine/explain"
+	"runplan/engine/internal/hcltext"
 	"runplan/engine/policy"
 	"runplan/engine/policytest"
 	"runplan/rules"
@@ -123,13 +124,13 @@ func propose(s signature, sightings []Sighting, runs []*explain.Run, p *rules.Po
 // blocksFor puts the new rule just before the one that decided, so that flakes
 // and faults of the machine are still told apart first.
 func blocksFor(s signature, sightings []Sighting, p *rules.Policy) string {
-	first, name := sightings[0].first, dsl.Quote(s.name())
+	first, name := sightings[0].first, hcltext.Quote(s.name())
 	before := ""
 	if rule := explain.Reclassify(p, first.Facts, first.Probed).Rule; rule != "" {
-		before = "before = " + dsl.Quote(rule) + "\n"
+		before = "before = " + hcltext.Quote(rule) + "\n"
 	}
-	return fmt.Sprintf("class %s {\nsummary = %s\nnext = %s\n}\n\n", name, dsl.Quote("A failure that keeps coming back: "+s.words), dsl.Quote("Mend its cause, or give it a repair in "+Target+".")) +
-		fmt.Sprintf("rule %s {\nstep = %s\n%swhen = <<-EXPR\n    %s matches `%s`\n  EXPR\nclass = %s\n}\n\n", name, dsl.Quote(s.step), before, s.fact, s.pattern(), name) +
+	return fmt.Sprintf("class %s {\nsummary = %s\nnext = %s\n}\n\n", name, hcltext.Quote("A failure that keeps coming back: "+s.words), hcltext.Quote("Mend its cause, or give it a repair in "+Target+".")) +
+		fmt.Sprintf("rule %s {\nstep = %s\n%swhen = <<-EXPR\n    %s matches `%s`\n  EXPR\nclass = %s\n}\n\n", name, hcltext.Quote(s.step), before, s.fact, s.pattern(), name) +
 		fmt.Sprintf("ladder %s {\n# If a command mends this, declare it as a repair, and start with rung \"repair\".\n%s}\n", name, rungsFor(sightings, p))
 }
 
