@@ -2,14 +2,10 @@ package policytest
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"runplan/dsl"
-	"runplan/engine/policy"
 	"runplan/rules"
 )
 
@@ -20,52 +16,6 @@ type Suite struct {
 	scenarios   []scenario
 	equivalents []Equivalent
 	files       map[string]bool // the policy files under test
-}
-
-// Sources are the layers of a policy, and those of them whose tests run.
-type Sources struct {
-	Layers, Tested []dsl.Layer
-}
-
-// Find reads what `test-policy PATH…` tests: paths over the pack and extra or,
-// with no paths, the policy in force.
-func Find(repoRoot string, extra, paths []string) (Sources, error) {
-	if len(paths) == 0 {
-		layers, err := policy.Layers(repoRoot, extra)
-		return Sources{layers, layers}, err
-	}
-	pack, err := policy.Pack()
-	if err != nil {
-		return Sources{}, err
-	}
-	named, err := policy.PathLayers(slices.Concat(extra, paths))
-	if err != nil {
-		return Sources{}, err
-	}
-	if len(named) == 1 {
-		if named[0], err = withSiblings(named[0]); err != nil {
-			return Sources{}, err
-		}
-	}
-	return Sources{append([]dsl.Layer{pack}, named...), named[len(extra):]}, nil
-}
-
-// withSiblings completes a lone file: a test file with its folder's policy, and
-// a policy file with the test file of its name.
-func withSiblings(layer dsl.Layer) (dsl.Layer, error) {
-	if info, err := os.Stat(layer.Name); err != nil || info.IsDir() {
-		return layer, err
-	}
-	file := layer.Files[0]
-	if !file.IsTest() {
-		if tests, err := dsl.PathLayer(strings.TrimSuffix(file.Name, ".hcl") + "_test.hcl"); err == nil {
-			layer.Files = append(layer.Files, tests.Files...)
-		}
-		return layer, nil
-	}
-	folder, err := dsl.PathLayer(filepath.Dir(file.Name))
-	folder.Files = append(slices.DeleteFunc(folder.Files, dsl.File.IsTest), file)
-	return folder, err
 }
 
 // Load checks the policy and its tests. The error, if any, is a [dsl.Diagnostics].
@@ -86,6 +36,9 @@ func Load(sources Sources) (*Suite, error) {
 	}
 	if len(problems) > 0 {
 		return nil, problems
+	}
+	for _, name := range sources.unnamed {
+		delete(s.files, name)
 	}
 	return s, nil
 }
