@@ -34,13 +34,20 @@ func (m *machine) notePackages(t *task) {
 	}
 }
 
-// mayNotProvision reports whether a task's next agent is sent to mend what
-// could keep its worktree from being provisioned: a conflict, a failed install,
-// a drifted lockfile, or work of its own that a repair has failed on.
+// mayNotProvision reports whether a task's next agent runs even if its worktree
+// cannot be provisioned.
 func (t *task) mayNotProvision() bool {
 	told := t.failure(t.call().Told)
 	if t.Conflict != nil || told == nil {
 		return t.Conflict != nil
 	}
-	return told.Step == builtins.StepProvision || told.facts.Toolchain.Drifted || told.Step == builtins.StepDispatch && len(told.Notes) > 0
+	switch told.Step {
+	case builtins.StepProvision:
+		return true
+	case builtins.StepChange: // a repair now would take the place of the edit that is in question
+		return true
+	case builtins.StepDispatch: // a repair has failed on its work
+		return len(told.Notes) > 0
+	}
+	return told.facts.Toolchain.Drifted
 }

@@ -49,7 +49,7 @@ lock() {
 	yarn-berry) touch yarn.lock; yarn install ;;
 	*) $MANAGER install ;;
 	esac
-	rm -rf node_modules .pnp.* .yarn
+	rm -rf node_modules packages/*/node_modules .pnp.* .yarn
 }
 
 plan() {

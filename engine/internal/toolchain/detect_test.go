@@ -151,3 +151,16 @@ func TestPreflightNamesWhatIsMissing(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestWhatAProjectTracksItMayGoOnCommitting(t *testing.T) {
+	blocks := []builtins.Toolchain{{Installed: []string{"node_modules"}}}
+	for tracked, want := range map[string]string{
+		"my_node_modules/a":     "[**/node_modules]",
+		"test/node_modules/a/b": "[node_modules]",
+		"node_modules/a/b":      "[]",
+	} {
+		if got := fmt.Sprint(toolchain.NeverCommitted(blocks, nil, []string{tracked})); got != want {
+			t.Errorf("with %s: %s, want %s", tracked, got, want)
+		}
+	}
+}

@@ -98,10 +98,7 @@ func (f Found) MissingProgram() []string {
 func NeverCommitted(blocks []builtins.Toolchain, found []Found, files []string) (globs []string) {
 	for _, block := range Resolve(blocks) {
 		for _, name := range block.Installed {
-			tracked := func(file string) bool {
-				return strings.Contains(file, name) && strings.Contains("/"+file+"/", "/"+name+"/")
-			}
-			if glob := "**/" + git.Literal(name); !slices.Contains(globs, glob) && !slices.ContainsFunc(files, tracked) {
+			if glob := untrackedPlaces(name, files); glob != "" && !slices.Contains(globs, glob) {
 				globs = append(globs, glob)
 			}
 		}
@@ -114,4 +111,22 @@ func NeverCommitted(blocks []builtins.Toolchain, found []Found, files []string) 
 		}
 	}
 	return globs
+}
+
+// untrackedPlaces returns a glob for name in any folder; for the top one alone
+// if the project tracks it elsewhere, as a fixture; or "" if it tracks that too.
+func untrackedPlaces(name string, files []string) string {
+	glob := "**/" + git.Literal(name)
+	for _, file := range files {
+		if !strings.Contains(file, name) {
+			continue
+		}
+		if strings.HasPrefix(file+"/", name+"/") {
+			return ""
+		}
+		if strings.Contains(file+"/", "/"+name+"/") {
+			glob = git.Literal(name)
+		}
+	}
+	return glob
 }
