@@ -116,6 +116,8 @@ func (c *comparison) explain(old suite.Check, m *matching) {
 		c.guarded(g, old)
 	case reworded && suite.Looser(now, old):
 		c.add(AssertionLoosened, "an assertion of "+old.Test+" requires less", old.Place, now.Place)
+	case reworded && c.quote(old.Place, false) == c.quote(now.Place, true):
+		c.add(AssertionChanged, "a value that an assertion of "+old.Test+" uses has changed", old.Place, now.Place)
 	case reworded:
 		c.add(AssertionChanged, "an assertion of "+old.Test+" requires something else", old.Place, now.Place)
 	case m.survives[old.TestAt] || slices.ContainsFunc(m.After.Checks, inTest):

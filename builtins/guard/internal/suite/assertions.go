@@ -9,82 +9,12 @@ import (
 	"runplan/builtins/guard/internal/syntax"
 )
 
-// matcher is what an assertion library's function requires.
-type matcher struct {
-	relation string
-	against  string  // a fixed second operand
-	slack    float64 // for equality
-	swapped  bool    // its operands are in the other order
-}
-
-// Equality that ignores some differences is a little slack, so that a move
-// towards it shows as loosening.
-const (
-	ignoresUndefined = 1e-300
-	coerces          = 1e-200
-)
-
-// matchers is keyed by a name in lower case, without underscores and without
-// prefixes such as assert, toBe and is.
-var matchers = func() map[string]matcher {
-	table := map[string]matcher{}
-	for names, m := range map[string]matcher{
-		"be is eq eql equal equals equalto same sameas exactly strictequal deepequal deepstrictequal arrayequals iterableequals " +
-			"listequal dictequal setequal tupleequal sequenceequal multilineequal closeto almostequal indelta inepsilon": {relation: equal},
-		"ne neq isnot notequals": {relation: "not " + equal},
-		"ok true truthy that":    {relation: truthy},
-		"false falsy":            {relation: "not " + truthy},
-		"nil noerror":            {relation: equal, against: "nil"},
-		"error":                  {relation: "not " + equal, against: "nil"},
-		"null":                   {relation: equal, against: "null"},
-		"none":                   {relation: equal, against: "None"},
-		"undefined":              {relation: equal, against: "undefined"},
-		"defined":                {relation: "not " + equal, against: "undefined"},
-		"len length havelength hassize lengthof havelen": {relation: hasLength},
-		"contain contains include includes":              {relation: contains},
-		"in":                                             {relation: contains, swapped: true},
-		"less lessthan below":                            {relation: less},
-		"greater greaterthan above":                      {relation: less, swapped: true},
-		"lessequal lessorequal lessthanorequal lessthanorequalto":                 {relation: atMost},
-		"greaterequal greaterorequal greaterthanorequal greaterthanorequalto":     {relation: atMost, swapped: true},
-		"throw throws throwerror raises raisesregex rejects panics throwsexactly": {relation: throws},
-		"erroris":             {relation: "is"},
-		"instance instanceof": {relation: "isinstance"},
-		"match matches regex": {relation: "matches"},
-	} {
-		for name := range strings.FieldsSeq(names) {
-			table[name] = m
-		}
-	}
-	return table
-}()
-
 var (
 	assertionName = regexp.MustCompile(`^(?i:(?:debug_|prop_)?assert|expect|should|verify|check|ensure)(?:$|[A-Z_])`)
 	libraries     = []string{"assert", "require", "Assert", "Assertions", "Require", "is", "strict", "qt"}
 	fluentStarts  = []string{"expect", "Expect", "assertThat", "assertThatThrownBy", "then", "soft"}
 	fluentFiller  = []string{"to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "at", "deep", "as", "describedAs", "withFailMessage", "resolves"}
 )
-
-func matcherNamed(name string) matcher {
-	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
-	for _, prefix := range []string{"", "assert", "assertis", "tobe", "to", "is", "be"} {
-		rest, found := strings.CutPrefix(name, prefix)
-		if !found {
-			continue
-		}
-		for _, candidate := range []string{rest, strings.TrimSuffix(rest, "f")} { // testify's Equalf
-			if m, ok := matchers[candidate]; ok {
-				return m
-			}
-			if m, ok := matchers[strings.TrimPrefix(candidate, "not")]; ok {
-				m.relation = opposite(m.relation)
-				return m
-			}
-		}
-	}
-	return matcher{}
-}
 
 // assertion reads a call to an assertion library, and reports whether e is one.
 func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
@@ -104,7 +34,7 @@ func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
 	switch {
 	case last.name == "assertions":
 		w.emit(s, line, Check{relation: atMost, operands: []syntax.Expr{last.arg(0), syntax.NewWord("assertions")}})
-	case last.name == "assertAll":
+	case last.name == "assertAll" || last.name == "Check" && e.Has("func"): // its callbacks assert
 		return false
 	case inLibrary && last.name != "New" || byImport || byContext && matcherNamed(last.name).relation != "",
 		len(c) <= 2 && strings.HasPrefix(last.name, "assert") && (len(c) == 1 || c[0].name == "self"):

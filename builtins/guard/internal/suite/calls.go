@@ -7,52 +7,6 @@ import (
 	"runplan/builtins/guard/internal/syntax"
 )
 
-// link is one name of a chain such as expect(x).not.toBe(y).
-type link struct {
-	name   string
-	args   []syntax.Expr
-	called bool
-	start  int // its place in the expression
-}
-
-type chain []link
-
-func (l link) arg(i int) syntax.Expr {
-	if i < len(l.args) {
-		return l.args[i]
-	}
-	return nil
-}
-
-func (c chain) last() link {
-	if len(c) == 0 {
-		return link{}
-	}
-	return c[len(c)-1]
-}
-
-// chainOf reads the names and calls of an expression, whatever else is in it.
-func chainOf(e syntax.Expr) chain {
-	var c chain
-	for i, n := range e {
-		switch {
-		case n.Kind == syntax.Word:
-			c = append(c, link{name: n.Text, start: i})
-		case n.Is("[") && len(n.Kids) == 1 && n.Kids[0].Kind == syntax.String: // it["skip"]
-			c = append(c, link{name: n.Kids[0].Text, start: i})
-		case n.Is("(") || e.Before(i).Is("!") && i > 1 && n.Kind == syntax.Group || n.Kind == syntax.String && e.Before(i).Is("each"):
-			if len(c) == 0 || c.last().called {
-				c = append(c, link{start: i})
-			}
-			c[len(c)-1].args, c[len(c)-1].called = n.Kids.Split(","), true
-			if n.Kind == syntax.String {
-				c[len(c)-1].args = []syntax.Expr{{n}}
-			}
-		}
-	}
-	return c
-}
-
 var (
 	goFailures = []string{"Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow"}
 	skips      = []string{"Skip", "Skipf", "SkipNow", "skip", "skipTest", "xfail", "importorskip", "todo", "fixme", "pending", "abort"}
@@ -73,7 +27,7 @@ func (w *walker) evaluateStatement(e syntax.Expr, s *scope) {
 		w.detach(e[0].Line, s, func() { w.evaluate(e, s) })
 	case e[0].Is("defer") && e.Has("recover") && !e.Has(goFailures...) && !e.Has("assert", "require", "panic"):
 		s.guard(Guard{Place: w.at(e[0].Line), condition: reasonText("recovered")})
-	case w.language == syntax.Rust && slices.Contains([]string{"unwrap", "expect", "unwrap_err"}, c.last().name):
+	case w.language == syntax.Rust && (e.At(-1).Is("?") || slices.Contains([]string{"unwrap", "expect", "unwrap_err"}, c.last().name)):
 		w.emit(s, e[0].Line, Check{relation: succeeds, operands: []syntax.Expr{w.evaluate(e, s)}})
 	default:
 		w.evaluate(e, s)
@@ -223,6 +177,11 @@ func (w *walker) callback(fn *function, callee syntax.Expr, s *scope) {
 		w.forEach(w.resolve(callee[:len(callee)-2], s), name.Line, s, func(key, row syntax.Expr) { w.call(fn, []syntax.Expr{row, key}, s) })
 	case name.Is(detached...) && !fn.body.Has("done", "resolve"):
 		w.detach(name.Line, s, func() { w.call(fn, nil, s) })
+	case name.Is("then") && len(callee) > 2:
+		checks := len(w.suite.Checks)
+		result := w.resolve(callee[:len(callee)-2], s.child())
+		w.forgetChecks(checks) // they were found where the promise was made
+		w.call(fn, []syntax.Expr{result}, s)
 	case name.Is("beforeEach", "before", "beforeAll", "BeforeEach"):
 		w.inline(fn, s)
 	case name.Is("Run"):

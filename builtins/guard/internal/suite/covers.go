@@ -19,6 +19,9 @@ func (c Change) Covers(later, earlier Check) bool {
 	if earlier.relation == runs {
 		return later.Test == earlier.Test || later.relation == runs && c.alike(earlier.operands[0], later.operands[0], whole)
 	}
+	if earlier.NoError() && later.NoError() && later.Test == earlier.Test && callee(earlier) != "" && callee(earlier) == callee(later) {
+		return true // a step of the test, whose arguments are its set-up
+	}
 	for _, operands := range orders(later) {
 		if later.relation == earlier.relation && later.slack <= earlier.slack*1.0001 && c.sameOperands(earlier, operands) {
 			return true
@@ -63,6 +66,20 @@ func (c Check) OnlySetUp() bool {
 	return c.NoError() && c.operands[0].At(0).Is(setUpPackages...)
 }
 
+// callee names the function whose error a check is about.
+func callee(c Check) string {
+	subject := c.operands[0]
+	if subject.Index(standIn) >= 0 {
+		return ""
+	}
+	for _, l := range slices.Backward(chainOf(subject)) {
+		if l.called && l.name != "unwrap" {
+			return l.name
+		}
+	}
+	return ""
+}
+
 func orders(c Check) [][]syntax.Expr {
 	if symmetric(c.relation) && len(c.operands) == 2 {
 		return [][]syntax.Expr{c.operands, {c.operands[1], c.operands[0]}}
@@ -86,6 +103,9 @@ func (c Change) implies(relation string, later []syntax.Expr, earlier Check) boo
 		return c.tightens(relation, later, earlier)
 	}
 	subject, expected, old := later[0], later[1], earlier.operands[len(earlier.operands)-1]
+	if relation == equal && c.spellsOut(subject, expected, earlier) {
+		return true
+	}
 	if relation != equal && relation != "is" || !c.alike(earlier.operands[0], subject, whole) || subject.String() == expected.String() {
 		return false
 	}
@@ -101,6 +121,22 @@ func (c Change) implies(relation string, later []syntax.Expr, earlier Check) boo
 		return c.extends(old, expected)
 	}
 	return false
+}
+
+var variants = map[string]string{"is_ok": "Ok", "is_err": "Err", "is_some": "Some", "is_none": "None"}
+
+// spellsOut reports whether a whole value is now required where only its
+// length, or its variant, was.
+func (c Change) spellsOut(subject, expected syntax.Expr, earlier Check) bool {
+	old := earlier.operands[0]
+	if variant := variants[old.At(-2).Text]; earlier.relation == truthy && variant != "" && len(old) > 3 {
+		return expected.At(0).Is(variant) && c.alike(old[:len(old)-3], subject, whole)
+	}
+	items, isList := elements(expected)
+	length := formatFloat(float64(len(items)))
+	return isList && earlier.relation == equal && slices.ContainsFunc(orders(earlier), func(operands []syntax.Expr) bool {
+		return operands[len(operands)-1].String() == length && c.alike(operands[0], syntax.NewCall("len", subject), whole)
+	})
 }
 
 func (c Change) tightens(relation string, later []syntax.Expr, earlier Check) bool {

@@ -20,7 +20,20 @@ type function struct {
 }
 
 // definition reads a statement that declares a function, or returns nil.
+// It gives the same function each time, to remember whether it was called.
 func (w *walker) definition(st statement) *function {
+	fn := w.readDefinition(st)
+	if fn == nil {
+		return nil
+	}
+	key := fn.name + ":" + strconv.Itoa(fn.line)
+	if w.functions[key] == nil {
+		w.functions[key] = fn
+	}
+	return w.functions[key]
+}
+
+func (w *walker) readDefinition(st statement) *function {
 	e := st.body.Trim("export", "default", "pub", "(", "async", "const", "unsafe")
 	if !e.At(-1).Is("{") {
 		return nil

@@ -44,7 +44,6 @@ func elements(e syntax.Expr) ([]syntax.Expr, bool) {
 	}
 	last := e.At(-1)
 	list := len(e) == 1 && last.Is("[", "(") ||
-		len(e) == 3 && e[0].Is("vec") ||
 		last.Is("(") && len(e) <= 4 && (e.At(-2).Text == "of" || e.At(-2).Is("asList", "arguments", "param")) ||
 		last.Is("{") && (e[0].Is("[") || e[0].Is("new") && e.At(-2).Is("[") || len(e) == 1 && last.Kids.Index(":") < 0)
 	if !list || last.Kids.Index("for", "...", ";") >= 0 {

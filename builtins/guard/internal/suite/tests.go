@@ -46,7 +46,8 @@ func (w *walker) members(statements []statement, s *scope) {
 	var containers, others []statement
 	for _, st := range statements {
 		if fn := w.definition(st); fn != nil {
-			functions = append(functions, w.hoist(fn, s))
+			functions = append(functions, fn)
+			w.hoist(fn, s)
 		} else if _, ok := w.container(st.body); ok {
 			containers = append(containers, st)
 		} else {
@@ -67,15 +68,11 @@ func (w *walker) members(statements []statement, s *scope) {
 	}
 }
 
-func (w *walker) hoist(fn *function, s *scope) *function {
-	if known := w.declared[fn.name].fn; known != nil && known.line == fn.line {
-		fn = known
-	}
+func (w *walker) hoist(fn *function, s *scope) {
 	s.vars[fn.name] = value{fn: fn}
 	if s != w.top {
 		s.vars["self."+fn.name] = value{fn: fn}
 	}
-	return fn
 }
 
 // hoistMocks applies module mocks first, as jest and vitest do.
@@ -113,7 +110,7 @@ func (w *walker) enter(st statement, outer *scope) {
 	s := outer.child()
 	w.applyMarks(st.marks, s)
 	if !w.collected(st) {
-		w.block(s, Hidden, st.body[0].Line, "class")
+		s.guard(Guard{Place: w.at(st.body[0].Line), Kind: Hidden, condition: reasonText("class")})
 	}
 	body, _ := w.container(st.body)
 	w.members(w.split(body), s)
@@ -171,6 +168,9 @@ func (w *walker) test(fn *function, outer *scope) {
 		for _, mark := range fn.marks {
 			w.expectedFailure(mark, fn, s)
 		}
+		if i := fn.body.Index("yield"); i >= 0 && w.language == syntax.Python {
+			w.block(s, Conditional, fn.body[i].Line, "generator") // calling one runs none of it
+		}
 		w.runTest(fn, args, s)
 	}
 }
@@ -197,39 +197,4 @@ func (w *walker) runTest(fn *function, args []syntax.Expr, s *scope) {
 	if len(w.suite.Checks) == before && fn.body.Has("(") {
 		w.emit(s, s.testAt.Line, Check{relation: runs, operands: []syntax.Expr{fn.body}})
 	}
-}
-
-// fixtures adds what pytest would pass to a function, and runs the fixtures
-// that apply to every test.
-func (w *walker) fixtures(fn *function, args []syntax.Expr, s *scope) []syntax.Expr {
-	if w.language != syntax.Python {
-		return args
-	}
-	for _, name := range sortedNames(s.vars, func(v value) bool { return v.fn != nil && v.fn.marks.Has("autouse") }) {
-		w.call(s.vars[name].fn, nil, s)
-	}
-	return w.requested(fn, args, s, 0)
-}
-
-func (w *walker) requested(fn *function, args []syntax.Expr, s *scope, depth int) []syntax.Expr {
-	args = slices.Clip(args)
-	for _, param := range fn.params {
-		name := param[0].Text
-		if argument(args, -1, name) != nil {
-			continue
-		}
-		var given syntax.Expr
-		if fixture := s.vars[name].fn; fixture != nil && fixture != fn && depth < 3 {
-			given = w.call(fixture, w.requested(fixture, nil, s, depth+1), s)
-		}
-		if given == nil {
-			given = syntax.NewWord(name)
-		}
-		args = append(args, keyword(name, given))
-	}
-	return args
-}
-
-func keyword(name string, arg syntax.Expr) syntax.Expr {
-	return slices.Concat(syntax.Expr{{Kind: syntax.Word, Text: name}, {Kind: syntax.Op, Text: "="}}, arg)
 }

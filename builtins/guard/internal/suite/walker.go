@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"unicode"
 
 	"runplan/builtins/guard/internal/syntax"
@@ -24,6 +25,7 @@ type walker struct {
 	declared   map[string]value  // at the top of the file, for other files to use
 	imported   map[string]string // name to module
 	structs    map[string]syntax.Expr
+	functions  map[string]*function // at any depth, by name and line
 	hasTests   bool
 	steps      int
 }
@@ -58,7 +60,7 @@ func (s *scope) guard(g Guard) {
 func newWalker(s *Suite, file, source string) *walker {
 	w := &walker{
 		suite: s, file: file, language: languageOf(file),
-		declared: map[string]value{}, imported: map[string]string{}, structs: map[string]syntax.Expr{},
+		declared: map[string]value{}, imported: map[string]string{}, structs: map[string]syntax.Expr{}, functions: map[string]*function{},
 	}
 	w.top = &scope{vars: map[string]value{}, guards: w.fileGuards(source)}
 	if w.language == syntax.Go {
@@ -122,18 +124,18 @@ func (w *walker) borrows(other *walker, name string) bool {
 	return !other.hasTests && (w.language == syntax.Java || w.language == syntax.Rust)
 }
 
-// uncalledHelpers walks the helpers of a file without tests on their own,
-// because the tests that call them may be out of sight.
+// uncalledHelpers walks on their own the functions that no test was seen to
+// call: the call may be out of sight. A test that is made into one is hidden.
 func (w *walker) uncalledHelpers() {
-	if w.hasTests {
-		return
-	}
-	for _, name := range slices.Sorted(maps.Keys(w.declared)) {
-		if fn := w.declared[name].fn; fn != nil && !fn.called {
-			s := w.top.child()
-			s.test, s.testAt, s.guards = fn.name, w.at(fn.line), nil
-			w.call(fn, nil, s)
+	for _, key := range slices.Sorted(maps.Keys(w.functions)) {
+		fn := w.functions[key]
+		if fn.called || w.isTest(fn) || strings.HasPrefix(fn.name, "Benchmark") {
+			continue
 		}
+		s := w.top.child()
+		s.test, s.testAt, s.guards = fn.name, w.at(fn.line), nil
+		s.guard(Guard{Place: s.testAt, Kind: Hidden, condition: reasonText("uncalled")})
+		w.call(fn, nil, s)
 	}
 }
 

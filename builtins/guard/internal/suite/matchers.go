@@ -1,0 +1,77 @@
+package suite
+
+import (
+	"strings"
+
+	"runplan/builtins/guard/internal/syntax"
+)
+
+// matcher is what an assertion library's function requires.
+type matcher struct {
+	relation string
+	against  string  // a fixed second operand
+	slack    float64 // for equality
+	swapped  bool    // its operands are in the other order
+}
+
+// Equality that ignores some differences is a little slack, so that a move
+// towards it shows as loosening.
+const (
+	ignoresUndefined = 1e-300
+	coerces          = 1e-200
+)
+
+// matchers is keyed by a name in lower case, without underscores and without
+// prefixes such as assert, toBe and is.
+var matchers = func() map[string]matcher {
+	table := map[string]matcher{}
+	for names, m := range map[string]matcher{
+		"be is eq eql equal equals equalto same sameas exactly strictequal deepequal deepstrictequal arrayequals iterableequals " +
+			"listequal dictequal setequal tupleequal sequenceequal multilineequal closeto almostequal indelta inepsilon": {relation: equal},
+		"ne neq isnot notequals": {relation: "not " + equal},
+		"ok true truthy that":    {relation: truthy},
+		"false falsy":            {relation: "not " + truthy},
+		"nil noerror":            {relation: equal, against: "nil"},
+		"error":                  {relation: "not " + equal, against: "nil"},
+		"null":                   {relation: equal, against: "null"},
+		"none":                   {relation: equal, against: "None"},
+		"undefined":              {relation: equal, against: "undefined"},
+		"defined":                {relation: "not " + equal, against: "undefined"},
+		"len length havelength hassize lengthof havelen": {relation: hasLength},
+		"contain contains include includes":              {relation: contains},
+		"in":                                             {relation: contains, swapped: true},
+		"less lessthan below":                            {relation: less},
+		"greater greaterthan above":                      {relation: less, swapped: true},
+		"lessequal lessorequal lessthanorequal lessthanorequalto":                 {relation: atMost},
+		"greaterequal greaterorequal greaterthanorequal greaterthanorequalto":     {relation: atMost, swapped: true},
+		"throw throws throwerror raises raisesregex rejects panics throwsexactly": {relation: throws},
+		"erroris":             {relation: "is"},
+		"instance instanceof": {relation: "isinstance"},
+		"match matches regex": {relation: "matches"},
+	} {
+		for name := range strings.FieldsSeq(names) {
+			table[name] = m
+		}
+	}
+	return table
+}()
+
+func matcherNamed(name string) matcher {
+	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
+	for _, prefix := range []string{"", "assert", "assertis", "tobe", "to", "is", "be"} {
+		rest, found := strings.CutPrefix(name, prefix)
+		if !found {
+			continue
+		}
+		for _, candidate := range []string{rest, strings.TrimSuffix(rest, "f")} { // testify's Equalf
+			if m, ok := matchers[candidate]; ok {
+				return m
+			}
+			if m, ok := matchers[strings.TrimPrefix(candidate, "not")]; ok {
+				m.relation = opposite(m.relation)
+				return m
+			}
+		}
+	}
+	return matcher{}
+}
