@@ -8,23 +8,22 @@ import (
 	"runplan/builtins/logtext"
 )
 
-// maxPairs bounds the search for reworded checks. Past it, a check is looked
-// for only in the test that held it.
-const maxPairs = 2_000_000
+// mostPerFile bounds the lost checks of one file that are explained.
+const mostPerFile = 200
 
 func (c *comparison) tests() (fewer bool) {
-	change := suite.Change{Before: suite.Read(c.before), After: suite.Read(c.after)}
+	change := suite.NewChange(suite.Read(c.before), suite.Read(c.after))
 	c.marks(change)
 	m := matching{Change: change, spare: slices.Clone(change.After.Checks), survives: map[suite.Place]bool{}}
 	m.lost = slices.DeleteFunc(slices.Clone(change.Before.Checks), suite.Check.Blocked)
 	m.pairByKey(func(c suite.Check) string { return c.File + c.Test + c.Key() })
 	m.pairByKey(suite.Check.Key)
 	m.pairByMeaning(true)
-	if len(m.lost)*len(m.spare) <= maxPairs {
-		m.pairByMeaning(false)
-	}
+	m.pairByMeaning(false)
+	explained := map[string]int{}
 	for _, old := range m.lost {
-		if !old.OnlySetUp() && !m.stillMade(old) {
+		if explained[old.File] < mostPerFile && !old.OnlySetUp() && !m.stillMade(old) {
+			explained[old.File]++
 			c.explain(old, &m)
 			c.found[len(c.found)-1].Test = logtext.Line(old.Test)
 		}
@@ -64,6 +63,9 @@ func (m *matching) pairByKey(key func(suite.Check) string) {
 
 func (m *matching) pairByMeaning(sameTest bool) {
 	m.lost = slices.DeleteFunc(m.lost, func(old suite.Check) bool {
+		if m.Spent() {
+			return false
+		}
 		i := slices.IndexFunc(m.spare, func(now suite.Check) bool { return (!sameTest || now.Test == old.Test) && m.replaces(now, old) })
 		if i >= 0 {
 			m.spare = slices.Delete(m.spare, i, i+1)
@@ -85,22 +87,28 @@ func (m *matching) replaces(now, old suite.Check) bool {
 // their number means nothing: a step that used to be repeated in each test, or
 // weak checks that one strong check has replaced.
 func (m *matching) stillMade(old suite.Check) bool {
-	return slices.ContainsFunc(m.After.Checks, func(now suite.Check) bool {
+	return !m.Spent() && slices.ContainsFunc(m.After.Checks, func(now suite.Check) bool {
 		return (old.NoError() && m.survives[old.TestAt] || now.Test == old.Test && suite.Looser(old, now)) && m.replaces(now, old)
 	})
 }
 
 // explain says what became of a check that nothing covers.
 func (c *comparison) explain(old suite.Check, m *matching) {
+	if m.Spent() {
+		c.add(AssertionChanged, "an assertion of "+old.Test+" is changed or gone, among too many to pair up", old.Place, suite.Place{})
+		return
+	}
 	find := func(test func(suite.Check) bool) (suite.Check, bool) {
 		if i := slices.IndexFunc(m.spare, test); i >= 0 {
-			return m.spare[i], true
+			now := m.spare[i]
+			m.spare = slices.Delete(m.spare, i, i+1)
+			return now, true
 		}
 		return suite.Check{}, false
 	}
 	inTest := func(now suite.Check) bool { return now.Test == old.Test && now.File == old.File }
 	now, guarded := find(func(now suite.Check) bool { return inTest(now) && m.Covers(now, old) })
-	if !guarded && len(m.lost)*len(m.spare) <= maxPairs {
+	if !guarded {
 		now, guarded = find(func(now suite.Check) bool { return m.Covers(now, old) })
 	}
 	if g, isNew := m.NewGuard(now, old); guarded && isNew {

@@ -10,12 +10,35 @@ import (
 // Change compares checks across an edit to the same files.
 type Change struct {
 	Before, After *Suite
+
+	effort *int // left, in nodes compared
+}
+
+// NewChange bounds the effort of all comparisons together. When it is spent,
+// nothing covers anything, which errs towards findings.
+func NewChange(before, after *Suite) Change {
+	effort := 3_000_000
+	return Change{before, after, &effort}
+}
+
+// Spent reports whether further comparisons are in vain.
+func (c Change) Spent() bool { return *c.effort <= 0 }
+
+func (c Change) afford(later, earlier Check) bool {
+	for _, operand := range slices.Concat(later.operands, earlier.operands) {
+		*c.effort -= size(operand, *c.effort)
+	}
+	*c.effort--
+	return !c.Spent()
 }
 
 // Covers reports whether the later check requires at least what the earlier
 // did, leaving guards aside. Set-up may differ, and so may names, where the old
 // one is gone from every file and the new one was in none.
 func (c Change) Covers(later, earlier Check) bool {
+	if !c.afford(later, earlier) {
+		return false
+	}
 	if earlier.relation == runs {
 		return later.Test == earlier.Test || later.relation == runs && c.alike(earlier.operands[0], later.operands[0], whole)
 	}
@@ -35,7 +58,7 @@ func (c Change) Covers(later, earlier Check) bool {
 
 // SameSubject reports whether two checks are about the same value.
 func (c Change) SameSubject(later, earlier Check) bool {
-	return slices.ContainsFunc(earlier.operands, func(e syntax.Expr) bool {
+	return c.afford(later, earlier) && slices.ContainsFunc(earlier.operands, func(e syntax.Expr) bool {
 		return !isLiteral(e) && slices.ContainsFunc(later.operands, func(l syntax.Expr) bool { return c.alike(e, l, whole) })
 	})
 }

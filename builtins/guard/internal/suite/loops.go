@@ -42,6 +42,9 @@ func (w *walker) loopNames(pattern syntax.Expr) (key, row syntax.Expr) {
 func (w *walker) forEach(table syntax.Expr, line int, s *scope, walk func(key, row syntax.Expr)) {
 	keys, rows := w.rows(table)
 	for i, row := range rows {
+		if i > 0 && w.steps > 2*maxSteps { // loops that were already open
+			break
+		}
 		w.iteration(s, func() { walk(keys[i], row) })
 	}
 	if len(rows) > 0 {

@@ -1,10 +1,6 @@
 package suite
 
-import (
-	"strings"
-
-	"runplan/builtins/guard/internal/syntax"
-)
+import "strings"
 
 // matcher is what an assertion library's function requires.
 type matcher struct {

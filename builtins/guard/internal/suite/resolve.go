@@ -12,7 +12,7 @@ import (
 )
 
 // maxGrowth bounds what substitution may add to an expression, in nodes.
-const maxGrowth = 20_000
+const maxGrowth = 5000
 
 // setUpPackages build a test's surroundings, and are never what it is about.
 var setUpPackages = []string{"os", "ioutil", "filepath", "httptest", "context", "sql", "net", "fs", "tempfile", "Files"}
@@ -52,7 +52,7 @@ func (w *walker) resolve(e syntax.Expr, s *scope) syntax.Expr {
 			out = append(out, n)
 		}
 	}
-	if limit := size(e, math.MaxInt) + maxGrowth; size(out, limit) == limit {
+	if limit := size(e, math.MaxInt) + maxGrowth; len(e) > 1 && size(out, limit) == limit {
 		return syntax.NewWord(fmt.Sprintf("$%.8x", sha256.Sum256([]byte(out.String()))))
 	}
 	return out

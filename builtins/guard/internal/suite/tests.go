@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,11 +58,15 @@ func (w *walker) members(statements []statement, s *scope) {
 	w.hoistMocks(others, s)
 	w.statementsIn(others, s)
 	w.setUp(functions, s)
-	for _, fn := range functions {
-		// Of two Python functions with one name, only the later exists.
-		if w.isTest(fn) && (w.language != syntax.Python || s.vars[fn.name].fn == fn) {
-			w.test(fn, s)
-		}
+	// Of two Python functions with one name, only the later exists.
+	tests := slices.DeleteFunc(functions, func(fn *function) bool {
+		return !w.isTest(fn) || w.language == syntax.Python && s.vars[fn.name].fn != fn
+	})
+	// Each test copies the scope, which need not hold all the other tests.
+	maps.DeleteFunc(s.vars, func(_ string, v value) bool { return v.fn != nil && w.isTest(v.fn) })
+	s.vars = maps.Collect(maps.All(s.vars))
+	for _, fn := range tests {
+		w.test(fn, s)
 	}
 	for _, st := range containers {
 		w.enter(st, s)

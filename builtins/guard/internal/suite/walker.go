@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	maxCalls = 6       // helpers inside helpers
-	maxSteps = 100_000 // statements per file; past it nothing more is unrolled or inlined
+	maxCalls = 6      // helpers inside helpers
+	maxSteps = 40_000 // statements per file; past it nothing more is unrolled or inlined
 )
 
 // walker walks one file.
