@@ -2,7 +2,9 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
+	"runplan/builtins"
 	"runplan/engine/internal/record"
 	"runplan/engine/internal/step"
 )
@@ -71,6 +73,27 @@ func (m *machine) stack(t *task) {
 			m.send(t, stageLease)
 		}
 	})
+}
+
+// settleStack gives the resolution of a conflict in stacked work to the carried
+// task, whose commit would otherwise land with the markers.
+func (t *task) settleStack() {
+	if marked := t.Conflict.Marked; marked.Base == marked.Work && len(t.Carried) > 0 {
+		t.Carried = slices.Clone(t.Carried)
+		t.Carried[len(t.Carried)-1].Commit, t.Base = t.Work, t.Work
+	}
+}
+
+// builtOn says, where a red gate may be none of a task's doing, whose it may be.
+func (t *task) builtOn(f *failure) []string {
+	if f.Step != builtins.StepGate || len(t.Carried) == 0 {
+		return nil
+	}
+	var ids []string
+	for _, pick := range t.Carried {
+		ids = append(ids, pick.Task)
+	}
+	return []string{"It was built on the red work of " + strings.Join(ids, ", ") + ", and gated together with that."}
 }
 
 // linkCarriers points each carried task at the outermost task that has it.

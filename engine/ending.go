@@ -15,7 +15,7 @@ func (m *machine) stopped(t *task, f *failure, as string) record.Stopped {
 	return record.Stopped{
 		Task: t.id(), FailClass: cmp.Or(as, f.Class), Log: f.Log, RetryKey: t.RetryKey(cmp.Or(as, f.Class)),
 		Message:  cmp.Or(f.facts.Failure.Message, class.Summary),
-		Evidence: slices.Concat(f.facts.Failure.Evidence, f.Notes),
+		Evidence: slices.Concat(f.facts.Failure.Evidence, f.Notes, t.builtOn(f)),
 		Next:     cmp.Or(class.Next, m.policy.Class(f.Class).Next, "Read the evidence, mend the cause, and run the same command again."),
 	}
 }

@@ -27,10 +27,10 @@ func (m *machine) advanceTasks() {
 
 // advanceTask starts a task's next step, if nothing stands in its way.
 func (m *machine) advanceTask(t *task) {
-	if t.status != active || t.inFlight || m.now.Before(t.NotBefore) || m.holds[t.heldBy].inForce(m.now) {
+	if t.status != active || t.inFlight || m.now.Before(t.NotBefore) || m.holds[t.heldBy].inForce(m.now) || t.rival.isContesting() {
 		return
 	}
-	t.heldBy = ""
+	t.heldBy, t.rival = "", nil
 	m.guard(t, func() {
 		switch {
 		case t.probing != nil:
@@ -118,6 +118,7 @@ func (m *machine) editAccepted(t *task) {
 		return
 	}
 	if t.Conflict != nil && !unchanged {
+		t.settleStack()
 		t.Conflict = nil
 		t.Solved++
 	}

@@ -150,7 +150,10 @@ func (m *machine) eject(e *entry) {
 		t.work = workOf(*e.merged)
 	}
 	if c := o.Merged.Conflict; c != nil {
-		t.Conflict = &conflict{*c, workOf(o.Merged), t.work}
+		if t.contested, t.rival = nil, m.rivalFor(t, c.Files); t.rival != nil {
+			return // it is merged anew once the rival has ended
+		}
+		t.Conflict, t.contested = &conflict{*c, workOf(o.Merged), t.work}, c.Files
 	}
 	if o.Failed && len(o.Gates) > 0 {
 		m.gateFailed(t, o, *e.merged)
@@ -158,6 +161,19 @@ func (m *machine) eject(e *entry) {
 		m.judge(t, o)
 	}
 }
+
+// rivalFor finds another task that is resolving a conflict in one of these
+// files. Of mergers that work on the same lines at once, only one can land.
+func (m *machine) rivalFor(t *task, files []string) *task {
+	for _, other := range m.active {
+		if other != t && slices.ContainsFunc(other.contested, func(file string) bool { return slices.Contains(files, file) }) {
+			return other
+		}
+	}
+	return nil
+}
+
+func (t *task) isContesting() bool { return t != nil && t.status == active && len(t.contested) > 0 }
 
 func (m *machine) land(e *entry, gated record.Gated) {
 	t := e.task

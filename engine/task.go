@@ -31,6 +31,9 @@ type task struct {
 	touched  bool
 	probing  *probing
 	heldBy   string
+
+	contested []string // the files of the last conflict that it was given to resolve
+	rival     *task    // the task whose conflict in the same files goes first
 }
 
 type status int

@@ -35,7 +35,7 @@ check "merger-keeps-to-the-conflict" {
 check "merger-keeps-something-of-each-file" {
   step    = "change"
   level   = "warn"
-  when    = "change.by == 'merger' && len(change.files) > 0"
+  when    = "change.by == 'merger' && len(change.files) > 0 && conflict.work != conflict.base"
   require = "all(conflict.files, # in change.files)"
   message = "The merger kept nothing of the task's in ${join(", ", [for file in conflict.files : file if !contains(change.files, file)])}. `git diff ${conflict.base} ${conflict.work}` shows what the task had done."
 }

@@ -24,7 +24,7 @@ test "a merger's work" {
   given = {
     step     = "change"
     change   = { by = "merger", files = ["README.md"], edited = ["README.md"] }
-    conflict = { files = ["README.md"], solved = 2 }
+    conflict = { files = ["README.md"], solved = 2, base = "a1", work = "b2" }
   }
   expect = { checks = [] }
 
@@ -43,6 +43,9 @@ test "a merger's work" {
   case "is remarked on where it drops the task's side of a file" {
     given  = { conflict = { files = ["README.md", "logo.png"] } }
     expect = { checks = ["merger-keeps-something-of-each-file"] }
+  }
+  case "unless the task has no side yet" {
+    given = { conflict = { files = ["README.md", "logo.png"], work = "a1" } }
   }
   case "and thrown away where it drops everything" {
     given  = { change = { files = [] } }

@@ -135,6 +135,14 @@ Task ${task.id} of the plan "${plan.name}" conflicts with work that landed befor
 %{endfor~}
 
 Resolve each so that what both sides meant survives. Above the ======= line is the work that landed, and below it the task's. A file with no markers was deleted or moved on one side, or is binary: keep it, replace it or delete it. Leave no marker, and change no other file.
+%{if length(task.carried) > 0~}
+
+The task's side includes the work of these earlier tasks, which land together with it:
+
+%{for red in task.carried~}
+- ${red.id}: ${red.title}
+%{endfor~}
+%{endif~}
 %{if conflict.base != conflict.work~}
 
 `git diff ${conflict.base} ${conflict.work}` shows what the task did, and `git log -p ${conflict.base}..${change.base}` what has landed since, and why.

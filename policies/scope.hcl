@@ -42,7 +42,10 @@ class "work-undone" {
 
 check "work-survives-its-fix" {
   step    = "change"
-  when    = "len(task.accept) == 0 && (change.by == 'merger' || change.by == 'fixer' && len(change.edited) > 0)"
+  when    = <<-EXPR
+    len(task.accept) == 0 &&
+    (change.by == 'merger' && conflict.work != conflict.base || change.by == 'fixer' && len(change.edited) > 0)
+  EXPR
   require = "len(change.files) > 0 || agent.status == 'already-done' && len(guard.cited) > 0"
   class   = "work-undone"
   message = "The ${change.by} left nothing of the task's work, so its edit is not kept."

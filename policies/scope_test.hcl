@@ -36,7 +36,11 @@ test "a fix that leaves nothing of the task" {
     expect = { class = "work-undone", rungs = ["discard", "proceed", "discard", "proceed", "discard", "quarantine"] }
   }
   case "as is a merger's, though it touched nothing" {
-    given = { change = { by = "merger", edited = [] } }
+    given = { change = { by = "merger", edited = [] }, conflict = { base = "a1", work = "b2" } }
+  }
+  case "but not where the conflict was in carried work, before the task began" {
+    given  = { change = { by = "merger" }, conflict = { base = "a1", work = "a1" } }
+    expect = { checks = [] }
   }
   case "whatever the agent claims" {
     given = { agent = { status = "already-done" } }
