@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -18,11 +19,8 @@ import (
 // conclude ends a start that ran its course, with a run.done record.
 func (r *runner) conclude(ctx context.Context, m *machine) *Result {
 	r.append(r.sweepUnsaved(ctx, m)...)
-	// Landing where it already is puts back a branch that something has moved.
-	settled := r.worker.Do(ctx, step.Spec{Land: &step.Land{From: m.tip, To: m.tip}})
-	for _, note := range append(settled.Notes, r.worker.CheckoutChanges(ctx)...) {
-		r.note(record.Note{Topic: note.Topic, Message: note.Message, Lasting: true})
-	}
+	r.settleBranch(ctx, m.tip)
+	r.noteLasting(r.worker.CheckoutChanges(ctx))
 
 	f := m.facts
 	f.Step, f.Run.Gates, f.Run.CostUSD = builtins.StepFinish, m.gateCommands(m.gates.detected), m.costUSD
@@ -36,6 +34,22 @@ func (r *runner) conclude(ctx context.Context, m *machine) *Result {
 	result := r.report(ctx, record.RunDone)
 	_ = os.Remove(layout.Runconfig(r.state))
 	return result
+}
+
+func (r *runner) noteLasting(notes []step.Note) {
+	for _, note := range notes {
+		r.note(record.Note{Topic: note.Topic, Message: note.Message, Lasting: true})
+	}
+}
+
+// settleBranch puts back a branch that something has moved, by landing where it should be.
+func (r *runner) settleBranch(ctx context.Context, tip string) {
+	r.noteLasting(r.worker.Do(ctx, step.Spec{Land: &step.Land{From: tip, To: tip}}).Notes)
+	if now, err := r.repo.Resolve(ctx, layout.Heads+r.name.Branch()); err == nil && now != tip {
+		r.note(record.Note{Topic: "branch-moved", Attention: true, Message: fmt.Sprintf(
+			"%s is at %s, which no gate has seen, and could not be put back at %s. The next start gates it as the new baseline.",
+			r.name.Branch(), record.Short(now), record.Short(tip))})
+	}
 }
 
 func (r *runner) push(ctx context.Context) {
@@ -52,6 +66,10 @@ func (r *runner) push(ctx context.Context) {
 // next start goes on where this one stopped.
 func (r *runner) interrupt(ctx context.Context, m *machine) *Result {
 	r.append(r.sweepUnsaved(ctx, m)...)
+	r.settleBranch(ctx, m.tip)
+	glance, cancel := context.WithTimeout(ctx, time.Second) // a large checkout must not delay the exit
+	defer cancel()
+	r.noteLasting(r.worker.CheckoutChanges(glance))
 	m.leavePending(record.Stopped{
 		FailClass: "interrupted", Message: "The run was interrupted.", Next: "Run the same command again to go on.",
 	}, func(t *task) bool { return t.status != landed && t.status != quarantined && t.status != skipped })
@@ -65,7 +83,7 @@ func (r *runner) interrupt(ctx context.Context, m *machine) *Result {
 func (r *runner) sweepUnsaved(ctx context.Context, m *machine) []journal.Record {
 	var records []journal.Record
 	if r.worker.ReleaseUnsaved() {
-		records = r.sweep(ctx)
+		records = r.sweep(ctx, r.slots)
 	}
 	var cutShort []salvage
 	for _, t := range m.tasks {
@@ -95,12 +113,13 @@ func (r *runner) baseMoved(ctx context.Context) bool {
 	return err == nil && now != r.base
 }
 
-// refuse ends a start at which no task could begin. A first start is undone,
-// so that the next one takes a mended base; its journal stays among the logs.
+// refuse ends a start at which no task could begin. A run that has done nothing is
+// undone, so that the next start takes a mended base; its journal stays among the logs.
 func (r *runner) refuse(ctx context.Context, start position, why record.Stopped) error {
 	r.append(record.New(time.Now(), record.RunRefused, "", "", why))
 	_ = os.Remove(layout.Runconfig(r.state))
-	if start.isFirst() && !r.options.DryRun {
+	checkout, _ := r.repo.CheckedOutIn(ctx, layout.Heads+r.name.Branch())
+	if start.isUntouched(r.base) && checkout == "" && !r.options.DryRun {
 		_ = r.repo.DeleteRef(ctx, layout.Heads+r.name.Branch())
 		_ = r.repo.DeleteRef(ctx, r.name.BaseRef())
 		_ = os.MkdirAll(layout.Logs(r.state), 0o755)

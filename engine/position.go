@@ -27,6 +27,16 @@ type position struct {
 
 func (p position) isFirst() bool { return !p.hasBase && !p.hasBranch && len(p.history.tasks) == 0 }
 
+// isUntouched reports whether no start has got as far as a task.
+func (p position) isUntouched(base string) bool {
+	for _, task := range p.history.tasks {
+		if task.status != unstarted || task.checkpoint != nil {
+			return false
+		}
+	}
+	return p.isFirst() || p.hasBase && p.tip == base && p.history.costUSD == 0
+}
+
 // locate finds the run's base and tip, and reads its journal. It writes nothing.
 func (r *runner) locate(ctx context.Context) (position, error) {
 	records, err := journal.Read(layout.Journal(r.state))
@@ -56,6 +66,10 @@ func (r *runner) locate(ctx context.Context) (position, error) {
 		if r.base, err = r.newBase(ctx); err != nil {
 			return p, err
 		}
+	} else if asked, _ := r.repo.Resolve(ctx, cmp.Or(r.options.Base, pinned)); asked != pinned && r.options.Base != r.baseRef {
+		r.warnings = append(r.warnings, record.Note{Topic: builtins.ClassUsage, Message: fmt.Sprintf(
+			"--base %s is not used: the run's base was pinned at %s by its first start. To start from another, give a new --name.",
+			r.options.Base, record.Short(pinned))})
 	}
 	p.tip = cmp.Or(p.tip, r.base)
 	if len(r.options.Gates) == 0 {
@@ -88,7 +102,7 @@ func (r *runner) claimRefs(ctx context.Context, start position) ([]journal.Recor
 	for _, path := range locks {
 		add(record.ReconcileLock, "removed a stale lock on "+path)
 	}
-	if start.history.start.Run == "" && start.hasBase {
+	if start.history.start.Run == "" && (start.hasBase || start.hasBranch) {
 		add(record.ReconcileRebuilt, "the journal was missing, and is rebuilt from git")
 	}
 	if err == nil && !start.hasBranch {

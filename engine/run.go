@@ -181,7 +181,7 @@ func (r *runner) recover(ctx context.Context, start position) (*machine, error) 
 	if err != nil {
 		return nil, err
 	}
-	repairs = append(repairs, r.sweep(ctx)...)
+	repairs = slices.Concat(repairs, r.sweepFormer(ctx, start.history.start), r.sweep(ctx, r.slots))
 	found, err := r.survey(ctx, start.history, start.tip)
 	if err != nil {
 		return nil, err
@@ -211,6 +211,8 @@ func (r *runner) startRecord(m *machine, start position) journal.Record {
 		Run: string(r.name), Plan: r.planPath(), Branch: r.name.Branch(), BaseSha: r.base, BaseRef: r.baseRef,
 		Tip: start.tip, Gates: r.options.Gates, Policy: r.policy.Digest(), Sandbox: protection(r.facts), Tasks: []record.Task{},
 	}
+	detail.Home, _ = layout.Home()
+	detail.GitDir = r.repo.CommonDir
 	for _, t := range m.tasks {
 		detail.Tasks = append(detail.Tasks, record.Task{ID: t.ID, Title: t.Title})
 	}

@@ -16,27 +16,44 @@ import (
 	"runplan/engine/internal/journal"
 	"runplan/engine/internal/layout"
 	"runplan/engine/internal/record"
+	"runplan/engine/internal/slot"
 	"runplan/engine/internal/step"
 )
 
 // sweep saves what a dead run left in its worktrees, and then removes them.
-func (r *runner) sweep(ctx context.Context) []journal.Record {
+func (r *runner) sweep(ctx context.Context, pool *slot.Pool) []journal.Record {
 	var records []journal.Record
 	add := func(kind, message string) {
 		records = append(records, record.New(time.Now(), kind, "", "", record.Note{Topic: builtins.ClassOrphanWorktree, Message: message}))
 	}
-	swept, err := r.slots.Sweep(ctx)
-	for _, slot := range swept {
-		if slot.Commit == "" {
-			add(record.ReconcileSwept, "removed the worktree "+slot.Dir+", which held nothing new")
-		} else {
-			add(record.ReconcileSwept, fmt.Sprintf("saved the worktree %s as %s, and removed it", slot.Dir, record.Short(slot.Commit)))
+	swept, err := pool.Sweep(ctx)
+	for _, one := range swept {
+		if one.Commit == "" {
+			add(record.ReconcileSwept, "removed the worktree "+one.Dir+", which held nothing new")
+			continue
+		}
+		add(record.ReconcileSwept, fmt.Sprintf("saved the worktree %s as %s, and removed it", one.Dir, record.Short(one.Commit)))
+		if !strings.HasPrefix(one.Ref, r.name.Attempts()) { // no task will account for it
+			records = append(records, r.rescue(ctx, []salvage{{commit: one.Commit}})...)
 		}
 	}
 	if err != nil {
 		add(record.Noted, "A worktree was left in place, since it could not be saved: "+err.Error())
 	}
 	return records
+}
+
+// sweepFormer sweeps the last start's worktrees, if the repository or
+// RUNPLAN_HOME has moved since. A copy of a repository leaves the original's alone.
+func (r *runner) sweepFormer(ctx context.Context, last record.Start) []journal.Record {
+	dir := r.name.SlotsUnder(last.Home, last.GitDir)
+	_, gone := os.Stat(last.GitDir)
+	if last.Home == "" || dir == r.worker.SlotsDir || last.GitDir != r.repo.CommonDir && gone == nil {
+		return nil
+	}
+	pool := slot.NewPool(r.repo, dir)
+	defer func() { _ = pool.Close() }()
+	return r.sweep(ctx, pool)
 }
 
 // survey gathers what git and the state folder say of the run.
@@ -117,7 +134,7 @@ func (r *runner) changesSomething(ctx context.Context, commit string) bool {
 func (r *runner) rescue(ctx context.Context, dropped []salvage) []journal.Record {
 	var records []journal.Record
 	for _, s := range dropped {
-		o := r.worker.Do(ctx, step.Spec{Rescue: &step.Rescue{Commit: s.commit, Branch: r.name.RescueBranch(s.task, time.Now())}})
+		o := r.worker.Do(ctx, step.Spec{Rescue: &step.Rescue{Commit: s.commit, Branch: r.name.RescueBranch(cmp.Or(s.task, "orphan"), time.Now())}})
 		note := record.Note{Task: s.task, Topic: builtins.ClassOrphanWorktree, Lasting: true, Commit: s.commit, Message: "Unfinished work is on " + o.Rescued + "."}
 		if o.Failed {
 			note.Commit, note.Message = "", fmt.Sprintf("Unfinished work is commit %s; no rescue branch could be made: %s", s.commit, o.Facts.Error)

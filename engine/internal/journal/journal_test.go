@@ -121,8 +121,8 @@ func TestDiskFillsAndIsFreed(t *testing.T) {
 					t.Fatalf("got %v from a full disk", err)
 				}
 			}
-			if waited := time.Since(start); waited != 3*time.Second || w.Backlog() != 2 {
-				t.Fatalf("waited %v with a backlog of %d, want one round of retries and 2", waited, w.Backlog())
+			if waited := time.Since(start); waited != 3*time.Second || w.backlog != 2 {
+				t.Fatalf("waited %v with a backlog of %d, want one round of retries and 2", waited, w.backlog)
 			}
 			expect(t, path, "a1")
 
@@ -132,6 +132,26 @@ func TestDiskFillsAndIsFreed(t *testing.T) {
 			must(t, w.Close())
 		})
 	}
+}
+
+func TestJournalTakenAwayIsPutBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path := saved(t, first+"\n")
+		w, _, err := Open(path)
+		must(t, err)
+		must(t, os.RemoveAll(filepath.Dir(path)))
+		must(t, w.Append(Record{Kind: "b"}))
+		expect(t, path, "a1 b2")
+
+		must(t, os.Remove(path))
+		must(t, os.Mkdir(path, 0o755))
+		if w.Append(Record{Kind: "c"}) == nil {
+			t.Fatal("an append succeeded with a folder in the journal's place")
+		}
+		must(t, os.Remove(path))
+		must(t, w.Close())
+		expect(t, path, "a1 b2 c3")
+	})
 }
 
 func TestLockHasOneOwner(t *testing.T) {

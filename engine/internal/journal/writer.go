@@ -22,8 +22,9 @@ const (
 
 // file is what a Writer needs of an os.File. Tests put a small disk behind it.
 type file interface {
-	io.WriteSeeker
+	io.ReadWriteSeeker
 	io.Closer
+	Stat() (os.FileInfo, error)
 	Truncate(size int64) error
 	Sync() error
 	Fd() uintptr
@@ -32,6 +33,7 @@ type file interface {
 // Writer appends to a journal. It is safe for concurrent use.
 type Writer struct {
 	mu      sync.Mutex
+	path    string
 	file    file
 	seq     int
 	pending []byte // encoded and not yet on disk
@@ -69,7 +71,7 @@ func resume(f *os.File) (*Writer, []Record, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	w := &Writer{file: f, torn: sound < len(data), sound: int64(sound)}
+	w := &Writer{path: f.Name(), file: f, torn: sound < len(data), sound: int64(sound)}
 	if sound > 0 && data[sound-1] != '\n' {
 		w.pending = []byte{'\n'}
 	}
@@ -99,13 +101,6 @@ func (w *Writer) Append(records ...Record) error {
 	return err
 }
 
-// Backlog returns how many records wait to be written.
-func (w *Writer) Backlog() int {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.backlog
-}
-
 // Close makes a last try at the backlog, and closes the file.
 func (w *Writer) Close() error {
 	w.mu.Lock()
@@ -133,6 +128,9 @@ func (w *Writer) flush() error {
 	if w.backlog == 0 {
 		return nil
 	}
+	if err := w.restore(); err != nil {
+		return fmt.Errorf("put the journal back: %w", err)
+	}
 	defer exclusively(w.file)()
 	if err := w.mend(); err != nil {
 		return err
@@ -149,6 +147,37 @@ func (w *Writer) flush() error {
 		return errors.Join(fmt.Errorf("append to the journal: %w", err), w.mend())
 	}
 	w.pending, w.backlog = nil, 0
+	return nil
+}
+
+// restore puts the journal back if it was deleted or replaced while open.
+// Appends would otherwise go to a file that nobody can read.
+func (w *Writer) restore() error {
+	ours, err := w.file.Stat()
+	if err != nil {
+		return err
+	}
+	if named, err := os.Stat(w.path); err == nil && os.SameFile(ours, named) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(w.path), 0o755); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(w.path+".new", os.O_RDWR|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o644)
+	if err != nil {
+		return err
+	}
+	if _, err = w.file.Seek(0, io.SeekStart); err == nil {
+		_, err = io.Copy(f, w.file)
+	}
+	if err == nil {
+		err = os.Rename(f.Name(), w.path)
+	}
+	if err != nil {
+		return errors.Join(err, f.Close(), os.Remove(f.Name()))
+	}
+	_ = w.file.Close()
+	w.file = f
 	return nil
 }
 

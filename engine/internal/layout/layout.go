@@ -71,8 +71,13 @@ func Runconfig(state string) string { return filepath.Join(state, "runconfig.jso
 // Slots is the folder for the run's worktrees, outside the repository.
 func (r Run) Slots(repo *git.Repo) (string, error) {
 	home, err := Home()
-	sum := sha256.Sum256([]byte(repo.CommonDir))
-	return filepath.Join(home, "slots", fmt.Sprintf("%x", sum[:6]), r.escaped()), err
+	return r.SlotsUnder(home, repo.CommonDir), err
+}
+
+// SlotsUnder is [Run.Slots] for a given home and git folder.
+func (r Run) SlotsUnder(home, gitDir string) string {
+	sum := sha256.Sum256([]byte(gitDir))
+	return filepath.Join(home, "slots", fmt.Sprintf("%x", sum[:6]), r.escaped())
 }
 
 // Home is RUNPLAN_HOME, or runplan's XDG state folder.

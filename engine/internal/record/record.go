@@ -94,7 +94,9 @@ type Start struct {
 	Gates   []string `json:"gates,omitempty"`   // from --gate
 	Policy  string   `json:"policy"`            // its digest
 	Sandbox string   `json:"sandbox,omitempty"` // the protection in force
-	Tasks   []Task   `json:"tasks"`             // those to be run, landed or not
+	Home    string   `json:"home,omitempty"`    // with GitDir, where its worktrees are
+	GitDir  string   `json:"gitDir,omitempty"`
+	Tasks   []Task   `json:"tasks"` // those to be run, landed or not
 }
 
 // Task is a task as its run's start lists it.

@@ -16,6 +16,11 @@ func (w *Worker) WriteRunconfig() error {
 	if onDisk, err := os.ReadFile(path); err == nil && bytes.Equal(onDisk, w.Runconfig) {
 		return nil
 	}
+	// If either fails, so does what follows, and says why.
+	_ = os.MkdirAll(w.State, 0o755)
+	if found, err := os.Lstat(path); err == nil && found.IsDir() {
+		_ = os.RemoveAll(path)
+	}
 	// Renamed into place, since other agents may be reading it.
 	temp, err := os.CreateTemp(w.State, "runconfig-*.tmp")
 	if err == nil {
