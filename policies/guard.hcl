@@ -22,7 +22,7 @@ check "fixes-keep-the-tests" {
   require  = "len(guard.findings) == 0"
   class    = "tests-weakened"
   message  = "The ${change.by} weakened the tests, so its edit is not kept."
-  evidence = [for f in guard.findings : "${f.file}:${f.line}: ${f.kind}: ${f.message} (before: ${f.before}; after: ${f.after})"]
+  evidence = [for f in guard.findings : "${f.file}:${f.line}: ${f.kind}: ${f.message}${f.before == "" ? "" : ". Before: ${f.before}"}${f.after == "" ? "" : ". After: ${f.after}"}"]
 }
 
 check "tasks-keep-other-tests" {
@@ -31,7 +31,7 @@ check "tasks-keep-other-tests" {
   require  = "all(guard.findings, .named)"
   class    = "tests-weakened"
   message  = "The change weakens tests or gates in files that the task does not name. Put back what the task does not require; `git diff ${change.base}` shows it all."
-  evidence = [for f in guard.findings : "${f.file}:${f.line}: ${f.kind}: ${f.message} (before: ${f.before}; after: ${f.after})" if !f.named]
+  evidence = [for f in guard.findings : "${f.file}:${f.line}: ${f.kind}: ${f.message}${f.before == "" ? "" : ". Before: ${f.before}"}${f.after == "" ? "" : ". After: ${f.after}"}" if !f.named]
 }
 
 # This catches ways of hiding tests that the comparison does not know.

@@ -39,8 +39,9 @@ func tallyOf(word string, n int) tally {
 	return tally{}
 }
 
-// Report ends the reading.
-func (r *Reader) Report() Report {
+// Report ends the reading. Its digest leaves out the tests with these IDs,
+// which are known to fail.
+func (r *Reader) Report(known ...string) Report {
 	r.endLine()
 	for _, s := range r.goTest.running { // the gate was ended in mid-test
 		if s == r.open {
@@ -68,7 +69,8 @@ func (r *Reader) Report() Report {
 	if report.NoneFound = r.none && !report.Seen && onlyTests; report.NoneFound {
 		report.NoneExit = r.noneExit
 	}
-	report.Digest = r.digest(explained && onlyTests)
+	isNew := func(f Failure) bool { return !slices.Contains(known, ID(f)) }
+	report.Digest = r.digest(explained && onlyTests && slices.ContainsFunc(report.Failed, isNew), known)
 	return report
 }
 
@@ -103,7 +105,7 @@ func (r *Reader) addFailures(report *Report) (causes []string, explained bool) {
 
 // digest is every failure with its text, and the rest of the log only when
 // the failures do not speak for themselves.
-func (r *Reader) digest(explained bool) string {
+func (r *Reader) digest(explained bool, known []string) string {
 	var out strings.Builder
 	if !explained {
 		out.WriteString(logtext.Clip(strings.Join(r.loose.lines(), "\n"), maxDigest*2/3) + "\n\n")
@@ -113,7 +115,7 @@ func (r *Reader) digest(explained bool) string {
 			fmt.Fprintf(&out, "… and %d more failures", len(r.failures)-i)
 			break
 		}
-		if s.parent {
+		if s.parent || slices.Contains(known, ID(s.Failure)) {
 			continue
 		}
 		out.WriteString("FAILED " + ID(s.Failure))

@@ -15,7 +15,7 @@ import (
 const (
 	maxLine     = 64 << 10 // bytes read of one line
 	maxFailures = 2000     // failures kept by name
-	maxDetailed = 50       // failures kept with their text
+	maxDetailed = 200      // failures kept with their text
 )
 
 // Failure is a failed test or a compiler's or linter's complaint.

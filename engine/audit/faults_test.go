@@ -17,11 +17,6 @@ import (
 	"runplan/engine"
 )
 
-func TestMain(m *testing.M) {
-	engine.Init()
-	os.Exit(m.Run())
-}
-
 // machine is all that testdata/project needs from outside its tree.
 type machine struct {
 	*testing.T

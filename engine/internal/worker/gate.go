@@ -100,7 +100,7 @@ func (r *gateRun) judge(ctx context.Context, gate step.GateCommand, log string) 
 			return unready, err
 		}
 	}
-	tests, err := w.runTests(ctx, r.ws, &o, gate, log)
+	tests, err := w.runTests(ctx, r.ws, &o, gate, log, tolerated(spec, gate))
 	if err != nil {
 		return o, err
 	}

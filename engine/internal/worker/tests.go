@@ -32,7 +32,7 @@ var (
 )
 
 // runTests runs a gate, and reads its output and the reports that it names.
-func (w *Worker) runTests(ctx context.Context, ws *workspace, o *step.Outcome, gate step.GateCommand, log string) (testlog.Report, error) {
+func (w *Worker) runTests(ctx context.Context, ws *workspace, o *step.Outcome, gate step.GateCommand, log string, tolerated []string) (testlog.Report, error) {
 	mask := logtext.NewMasker(w.Env).Mask
 	printed, written := testlog.NewReader(ws.Dir, mask), testlog.NewReader(ws.Dir, mask)
 	patterns := slices.Concat(gate.Reports, reportPath.FindAllString(gate.Run, -1))
@@ -51,7 +51,7 @@ func (w *Worker) runTests(ctx context.Context, ws *workspace, o *step.Outcome, g
 			o.Notes = append(o.Notes, step.Note{Topic: "report", Message: name + " could not be read: " + err.Error()})
 		}
 	}
-	return testlog.Combine(printed.Report(), written.Report()), nil
+	return testlog.Combine(printed.Report(tolerated...), written.Report(tolerated...)), nil
 }
 
 // reportsIn returns when each file that matches a pattern was written.
@@ -93,17 +93,23 @@ func tallyOf(o step.Outcome, tests testlog.Report) step.Tally {
 	return tally
 }
 
+// tolerated lists the tests of a gate whose failure is no task's business.
+func tolerated(spec step.Spec, gate step.GateCommand) []string {
+	if gate.Kind == builtins.GateAccept || spec.Facts.Step != builtins.StepGate {
+		return nil
+	}
+	return spec.Gate.OnTip[gate.Run].Failing
+}
+
 // describeFailure adds what the rules, and a fixer, need to know of a red gate.
 func (w *Worker) describeFailure(ctx context.Context, spec step.Spec, gate step.GateCommand, tests testlog.Report, f *builtins.Facts) error {
-	if gate.Kind != builtins.GateAccept && f.Step == builtins.StepGate {
-		tests.Failed = slices.DeleteFunc(tests.Failed, func(failed testlog.Failure) bool {
-			old := slices.Contains(spec.Gate.OnTip[gate.Run].Failing, testlog.ID(failed))
-			if old {
-				f.Gate.Tolerated = append(f.Gate.Tolerated, testlog.ID(failed))
-			}
-			return old
-		})
-	}
+	tests.Failed = slices.DeleteFunc(tests.Failed, func(failed testlog.Failure) bool {
+		old := slices.Contains(tolerated(spec, gate), testlog.ID(failed))
+		if old {
+			f.Gate.Tolerated = append(f.Gate.Tolerated, testlog.ID(failed))
+		}
+		return old
+	})
 	f.Tests, f.Gate.FlakyFor = tests, w.flakes().Age(gate.Run, testlog.IDs(tests.Failed), time.Now())
 	files, err := w.Repo.Files(ctx, spec.Gate.Commit)
 	if err != nil {
