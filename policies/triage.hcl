@@ -116,7 +116,7 @@ rule "the-code-is-at-fault" {
   when     = "tip.passed || rerun.ran"
   class    = "gate-red-code"
   message  = "`${gate.command}` ${timed_out ? "ran out of time" : "failed with exit ${exit}"}${tip.passed ? ", twice, and passes without this task" : ""}."
-  evidence = [for t in concat(tests.compile_errors, tests.failed) : "${t.file == "" ? "" : "${t.file}:${t.line}: "}${t.name == "" ? "" : "${t.name}: "}${t.message}"]
+  evidence = [for t in concat(tests.compile_errors, tests.failed) : "${t.file == "" || strcontains(t.message, "${t.file}:${t.line}:") ? "" : "${t.file}:${t.line}: "}${t.name == "" ? "" : "${t.name}: "}${t.message}"]
 }
 
 # triage_log.hcl goes on from here, for a log that comes with no probes.

@@ -71,7 +71,7 @@ test "the probes" {
   }
   case "the evidence is the failures" {
     given  = { tip.passed = true, output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: got 1, want 2\nFAIL\tm\t0.1s" }
-    expect = { evidence = ["a_test.go:9: TestA"] }
+    expect = { evidence = ["TestA: a_test.go:9: got 1, want 2"] }
   }
 }
 
