@@ -38,10 +38,8 @@ func (r *runner) checkAgents(ctx context.Context, h *history) error {
 	names := distinctAgents(chains)
 	launches := make([]agent.Launch, len(names))
 	for i, name := range names {
-		f := r.facts
-		f.Agent = builtins.AgentFacts{Name: name, Role: builtins.RoleImplementer, Tier: builtins.TierStandard}
 		var err error
-		if launches[i], err = r.seats.launch(r.policy, f); err != nil {
+		if launches[i], err = r.usableLaunch(name); err != nil {
 			return fault.Refused(builtins.ClassUsage, err)
 		}
 	}
@@ -64,6 +62,21 @@ func (r *runner) checkAgents(ctx context.Context, h *history) error {
 		}
 	}
 	return nil
+}
+
+// usableLaunch renders an agent's block for every role and tier, so that one
+// that cannot be used is found before the night. It returns the implementer's.
+func (r *runner) usableLaunch(name string) (launch agent.Launch, err error) {
+	f := r.facts
+	for _, role := range slices.Backward(taskRoles) {
+		for _, tier := range []string{builtins.TierHigh, builtins.TierStandard} {
+			f.Agent = builtins.AgentFacts{Name: name, Role: role, Tier: tier}
+			if launch, err = r.seats.launch(r.policy, f); err != nil {
+				return launch, err
+			}
+		}
+	}
+	return launch, nil
 }
 
 func (h *history) hasLanded(id string) bool {

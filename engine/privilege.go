@@ -26,7 +26,7 @@ func (r *runner) surveyPrivileges(ctx context.Context) {
 	}
 	for _, t := range r.plan.Tasks {
 		// Plans written for other tools name their own kinds of agent.
-		if _, known := r.policy.Agent(t.Agent); t.Agent != "" && !known && r.seats.only == "" {
+		if _, known := askedAgent(r.policy, t.Agent); t.Agent != "" && !known && r.seats.only == "" {
 			message := fmt.Sprintf("Tasks that ask for the agent %q get the seat's: no agent block has that name.", t.Agent)
 			if note := (record.Note{Topic: builtins.StepPlan, Message: message}); !slices.Contains(r.warnings, note) {
 				r.warnings = append(r.warnings, note)

@@ -12,6 +12,9 @@ import (
 	"runplan/rules"
 )
 
+// taskRoles are the roles in which an agent may be sent to a task.
+var taskRoles = []string{builtins.RoleImplementer, builtins.RoleFixer, builtins.RoleMerger, builtins.RoleReviewer}
+
 // seats says which chain of agents plays each role.
 type seats struct {
 	only    string // from --agent: it takes every seat
@@ -34,7 +37,7 @@ func findSeats(policy *rules.Policy, flag string) (seats, error) {
 		return seats{only: path, wrapper: true}, nil
 	}
 	for _, block := range policy.Agents {
-		if launch, err := agent.Prepare(block, policy.Facts()); err == nil && agent.Installed(launch) {
+		if agent.Offered(block, policy.Facts()) {
 			return seats{found: block.Name}, nil
 		}
 	}
@@ -89,17 +92,30 @@ func (s seats) chainFor(policy *rules.Policy, role, tier, asked string) []string
 	if asked == "" || s.only != "" {
 		return chain
 	}
-	_, known := policy.Agent(asked)
+	asked, known := askedAgent(policy, asked)
 	if _, ownSeat := policy.Seat(role); !known || ownSeat && role != builtins.RoleImplementer {
 		return chain
 	}
 	return distinctAgents([][]string{{asked}, chain})
 }
 
+// askedAgent finds the agent block that a plan means, in any letter case.
+func askedAgent(policy *rules.Policy, asked string) (name string, known bool) {
+	if _, known = policy.Agent(asked); known {
+		return asked, true
+	}
+	for _, block := range policy.Agents {
+		if strings.EqualFold(block.Name, asked) {
+			return block.Name, true
+		}
+	}
+	return "", false
+}
+
 // chains lists every chain that the plan's tasks could be sent down.
 func (s setup) chains() [][]string {
 	var chains [][]string
-	for _, role := range []string{builtins.RoleImplementer, builtins.RoleFixer, builtins.RoleMerger, builtins.RoleReviewer} {
+	for _, role := range taskRoles {
 		chains = append(chains, s.seats.chain(s.policy, role, builtins.TierStandard), s.seats.chain(s.policy, role, builtins.TierHigh))
 	}
 	for _, t := range s.plan.Tasks {

@@ -24,7 +24,7 @@ const (
 // agent has no such probe.
 func Health(ctx context.Context, l Launch, env []string) (Ending, error) {
 	ending := Ending{Agent: builtins.AgentFacts{Name: l.Name, Stream: l.Stream}}
-	if !Installed(l) && !foundLater(l) {
+	if !installed(l) && !foundLater(l) {
 		ending.Exit, ending.Agent.ErrorKinds = ExitDown, []string{"not_installed"}
 		ending.Output = l.Argv[0] + " is not installed, or not executable."
 		return ending, nil

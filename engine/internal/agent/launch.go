@@ -75,8 +75,15 @@ func render(block builtins.Agent, f builtins.Facts) (Launch, error) {
 	return l, nil
 }
 
-// Installed reports whether the launch's program can be found.
-func Installed(l Launch) bool {
+// Offered reports whether a block's program is installed, whether or not
+// Prepare would allow what the block asks for.
+func Offered(block builtins.Agent, f builtins.Facts) bool {
+	f.Agent.Access = access(f)
+	launch, err := render(block, f)
+	return err == nil && installed(launch)
+}
+
+func installed(l Launch) bool {
 	_, err := exec.LookPath(l.Argv[0])
 	return err == nil
 }
