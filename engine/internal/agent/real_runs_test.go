@@ -35,9 +35,10 @@ func (r report) String() string {
 	return text
 }
 
+// buildRunplan links only on its first call.
 func buildRunplan(t *testing.T) string {
-	binary := t.TempDir() + "/runplan"
-	if out, err := exec.Command("go", "build", "-o", binary, "runplan/cmd/runplan").CombinedOutput(); err != nil {
+	binary := besideTest("runplan")
+	if out, err := exec.Command("go", "build", "-ldflags=-s", "-o", binary, "runplan/cmd/runplan").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	return binary
@@ -173,19 +174,21 @@ func TestRealEditBuildTestAndFix(t *testing.T) {
 	binary := buildRunplan(t)
 	each(t, clis, func(t *testing.T, cli string) {
 		each(t, []string{"bubblewrap", "none"}, func(t *testing.T, protection string) {
+			moves := []standin.Reply{source("proof_test", proof), {Shell: "go test ./..."}, {Shell: "cat tested.txt"}}
+			want := "landed [1], skipped []"
+			if protection == "none" { // one fix will do, and this is where its file move could be denied
+				moves, want = append(moves, source("add", "func Add() int { return }")), want+", repaired 1 of gate-red-code"
+			}
 			w := newWorld(t, coder(map[string][]standin.Reply{
-				"the sum": {
-					source("proof_test", proof), {Shell: "go test ./..."}, {Shell: "cat tested.txt"},
-					source("add", "func Add() int { return }"), {Text: "The notes say: usage limit reached, 429."},
-				},
+				"the sum":     append(moves, standin.Reply{Text: "The notes say: usage limit reached, 429."}),
 				"fix the sum": {{Shell: "mv add.go add.txt"}},
 			}))
 			if protection == "bubblewrap" {
 				w.link(bubblewrap())
 			}
 			w.goProject()
-			got := w.runplan(binary, "### Task 1: Add\n\nWrite the sum.\n", "--agent", cli)
-			w.expect(got, "landed [1], skipped [], repaired 1 of gate-red-code")
+			got := w.runplan(binary, "### Task 1: Add\n\nWrite the sum.\n", "--agent", cli, "--gate", "go build ./...")
+			w.expect(got, want)
 			w.git("show", "runplan/p:tested.txt")
 			if !strings.HasPrefix(got.Sandbox, protection) {
 				t.Errorf("the protection was %q", got.Sandbox)
@@ -210,7 +213,7 @@ func TestRealFallbackMidPlan(t *testing.T) {
 	})
 	w.write("seats.hcl", `seat "implementer" { standard = ["claude", "codex"] }`)
 	w.goProject()
-	got := w.runplan(buildRunplan(t), "### Task 1: One\nDo.\n### Task 2: Two\nDo.\n### Task 3: Three\nDo.\n", "--policy", "../seats.hcl")
+	got := w.runplan(buildRunplan(t), "### Task 1: One\nDo.\n### Task 2: Two\nDo.\n### Task 3: Three\nDo.\n", "--policy", "../seats.hcl", "--gate", "true")
 	w.expect(got, "landed [1 2 3], skipped []")
 	want := "1-claude.txt\n2-claude.txt\n2-codex.txt\n3-codex.txt\n"
 	if files := w.git("diff", "--name-only", "HEAD", "runplan/p"); files != want {

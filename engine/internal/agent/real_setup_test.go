@@ -26,6 +26,9 @@ func tools(elem ...string) string {
 	return filepath.Join(append([]string{dir}, elem...)...)
 }
 
+// besideTest names a path that all the tests share, and that go test removes.
+func besideTest(name string) string { return filepath.Join(filepath.Dir(os.Args[0]), name) }
+
 func bubblewrap() string { return tools("bubblewrap", "bin", "bwrap") }
 
 // offline runs the calling test again with no network but loopback, and reports
@@ -83,7 +86,7 @@ func newWorld(t *testing.T, script func(standin.Request) standin.Reply) *world {
 		w.link(program)
 	}
 	w.env = append(strings.Fields(quietCLIs),
-		"PATH="+w.path("bin"), "HOME="+w.path("home"), "TMPDIR="+w.path("tmp"), "GOCACHE="+goCache(),
+		"PATH="+w.path("bin"), "HOME="+w.path("home"), "TMPDIR="+w.path("tmp"), "GOCACHE="+goCache(), "NODE_COMPILE_CACHE="+besideTest("node-cache"),
 		"ANTHROPIC_BASE_URL="+w.server.URL, "GOOGLE_GEMINI_BASE_URL="+w.server.URL)
 	return w
 }
@@ -152,12 +155,13 @@ func (w *world) checkNoProcessLeft() {
 	}
 }
 
-// quietCLIs turns off retries, updates and telemetry. The subscription token
-// makes Claude Code report a limit's reset, which it does not with an API key.
+// quietCLIs turns off retries, updates, indexing and telemetry. The subscription
+// token makes Claude Code report a limit's reset, which it does not with an API key.
 const quietCLIs = `GIT_CONFIG_NOSYSTEM=1 GOTOOLCHAIN=local GOPROXY=off npm_config_offline=true
 	CLAUDE_CODE_OAUTH_TOKEN=made-up-token CLAUDE_CODE_MAX_RETRIES=0 CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1
 	OPENAI_API_KEY=made-up-key GEMINI_API_KEY=made-up-key
-	OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1`
+	OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1
+	OPENCODE_DISABLE_FFF=1 OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER=1`
 
 const codexConfig = `model = "gpt-5.5"
 model_provider = "standin"
