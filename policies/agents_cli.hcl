@@ -72,6 +72,22 @@ rule "cli-engine-down" {
   evidence = [agent.error]
 }
 
+# An error that came without its usual code is judged by the CLI's words.
+rule "cli-quota-in-words" {
+  step     = "dispatch"
+  when     = "agent.error matches `(?i)usage limit|hit your .*limit|exhausted your|credit balance`"
+  class    = "agent-quota"
+  message  = "${agent.name} has reached a usage limit: ${agent.error}"
+  evidence = [agent.error]
+}
+
+rule "cli-auth-in-words" {
+  step    = "dispatch"
+  when    = "agent.error matches `(?i)invalid api key|not logged in|run /login`"
+  class   = "agent-auth"
+  message = "${agent.name} is not logged in, or its key was refused. ${agent.login == "" ? "" : "Run `${agent.login}`. "}${agent.error}"
+}
+
 # Last: any other ending of a wrapper or a CLI, in the agent's own words.
 rule "agent-error" {
   step  = "dispatch"

@@ -58,6 +58,23 @@ test "a provider that does not answer is down" {
   case "Codex" { given = { agent = { stream = "codex", error = "stream disconnected before completion" } } }
 }
 
+test "an error with no code is judged by the CLI's words" {
+  given = { step = "dispatch", exit = 0, agent = { stream = "claude" } }
+
+  case "a limit" {
+    given  = { agent = { error = "You've hit your weekly limit. Run /login to switch account." } }
+    expect = { rule = "cli-quota-in-words", class = "agent-quota" }
+  }
+  case "a login" {
+    given  = { agent = { error = "Invalid API key", login = "claude auth login" } }
+    expect = { rule = "cli-auth-in-words", class = "agent-auth", message = "claude auth login" }
+  }
+  case "but a code beats them" {
+    given  = { agent = { error = "Overloaded; this is not your usage limit", http_status = 529 } }
+    expect = { rule = "cli-engine-down" }
+  }
+}
+
 test "one CLI's signs mean nothing from another" {
   given  = { step = "dispatch", exit = 1 }
   expect = { rule = "agent-error", class = "agent-error" }

@@ -9,7 +9,8 @@ import (
 // Codex and Gemini CLI give the end of a limit only in their error's text.
 var (
 	statedTime  = regexp.MustCompile(`(?:([A-Z][a-z]{2} \d\d?)(?:st|nd|rd|th)?(, \d{4}) )?(\d\d?:\d\d [AP]M)`)
-	statedDelay = regexp.MustCompile(`(?:after|in) ((?:[\d.]+(?:h|ms|m|s))+)\b`)
+	statedDelay = regexp.MustCompile(`(?:after|in) ((?:[\d.]+ ?(?:days?|hours?|minutes?|seconds?|h|ms|m|s)(?:,? (?:and )?)?)+)\b`)
+	delayPart   = regexp.MustCompile(`([\d.]+) ?(ms|[dhms])`)
 )
 
 // statedReset returns the wait that a message names, or 0. A time of day is in
@@ -24,11 +25,15 @@ func statedReset(message string, now time.Time) time.Duration {
 			return max(at.Add(time.Minute).Sub(now), 0) // the seconds were cut off
 		}
 	}
-	if m := statedDelay.FindStringSubmatch(strings.ToLower(message)); m != nil {
-		delay, _ := time.ParseDuration(m[1])
-		return delay
+	var delay time.Duration
+	for _, part := range delayPart.FindAllStringSubmatch(statedDelay.FindString(strings.ToLower(message)), -1) {
+		length, _ := time.ParseDuration(part[1] + strings.Replace(part[2], "d", "h", 1))
+		if part[2] == "d" {
+			length *= 24
+		}
+		delay += length
 	}
-	return 0
+	return max(delay, 0)
 }
 
 func untilEpoch(seconds int64, now time.Time) time.Duration {

@@ -85,12 +85,14 @@ func TestSilentRetryIsNoticed(t *testing.T) {
 
 func TestStatedReset(t *testing.T) {
 	for message, want := range map[string]time.Duration{
-		"try again at 1:30 PM.":               91 * time.Minute,
-		"try again at Mar 2nd, 2027 6:00 AM.": 18*time.Hour + time.Minute,
-		"try again at 9:00 AM.":               0,
-		"Suggested retry after 20s.":          20 * time.Second,
-		"Your quota will reset after 3h2m1s.": 3*time.Hour + 2*time.Minute + time.Second,
-		"limit reached in 3 seats":            0,
+		"try again at 1:30 PM.":                     91 * time.Minute,
+		"try again at Mar 2nd, 2027 6:00 AM.":       18*time.Hour + time.Minute,
+		"try again at 9:00 AM.":                     0,
+		"Suggested retry after 20s.":                20 * time.Second,
+		"Try again in 2 days 3 hours and 1 minute.": 51*time.Hour + time.Minute,
+		"It failed in 3 steps.":                     0,
+		"Your quota will reset after 3h2m1s.":       3*time.Hour + 2*time.Minute + time.Second,
+		"limit reached in 3 seats":                  0,
 	} {
 		if got := statedReset(message, noon); got != want {
 			t.Errorf("%q: got %v, want %v", message, got, want)
