@@ -47,7 +47,7 @@ func (r *runner) settleBranch(ctx context.Context, tip string) {
 	r.noteLasting(r.worker.Do(ctx, step.Spec{Land: &step.Land{From: tip, To: tip}}).Notes)
 	if now, err := r.repo.Resolve(ctx, layout.Heads+r.name.Branch()); err == nil && now != tip {
 		r.note(record.Note{Topic: "branch-moved", Attention: true, Message: fmt.Sprintf(
-			"%s is at %s, which no gate has seen, and could not be put back at %s. The next start gates it as the new baseline.",
+			"%s is at %s, which no gate has seen, and could not be put back at %s. The next start takes it as the new baseline.",
 			r.name.Branch(), record.Short(now), record.Short(tip))})
 	}
 }
@@ -124,6 +124,8 @@ func (r *runner) refuse(ctx context.Context, start position, why record.Stopped)
 		_ = r.repo.DeleteRef(ctx, r.name.BaseRef())
 		_ = os.MkdirAll(layout.Logs(r.state), 0o755)
 		_ = os.Rename(layout.Journal(r.state), filepath.Join(layout.Logs(r.state), "refused.jsonl"))
+	} else if !start.isFirst() {
+		why.Evidence = append(why.Evidence, "This run goes on from "+r.name.Branch()+", not from your checkout: commit there, or give a new --name.")
 	}
 	if why.Log != "" && !r.options.DryRun {
 		why.Evidence = append(why.Evidence, "Full output: "+why.Log)

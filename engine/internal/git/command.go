@@ -30,6 +30,10 @@ var baseConfig = []string{
 	"diff.suppressBlankEmpty=false",
 }
 
+// patience bounds a call. A user's filter or merge driver, or the fetch of a
+// partial clone, can hang.
+const patience = 30 * time.Minute
+
 // call is one run of git.
 type call struct {
 	args     []string
@@ -69,7 +73,9 @@ func (r *Repo) git(ctx context.Context, args ...string) (string, error) {
 // run returns git's output, even when it fails.
 func (r *Repo) run(ctx context.Context, c call) (string, error) {
 	var stdout, stderr bytes.Buffer
-	cmd := r.command(ctx, c)
+	bounded, cancel := context.WithTimeout(ctx, r.patience)
+	defer cancel()
+	cmd := r.command(bounded, c)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
@@ -84,6 +90,8 @@ func (r *Repo) run(ctx context.Context, c call) (string, error) {
 		return stdout.String(), nil
 	case ctx.Err() != nil:
 		return "", ctx.Err()
+	case bounded.Err() != nil:
+		return "", fmt.Errorf("git %s was stopped after %v. Look for a filter, a merge driver or a remote that hangs", c.args[0], r.patience)
 	default:
 		return stdout.String(), &failure{c.args[0], stderr.String(), err}
 	}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"runplan/engine/internal/lazy"
 )
@@ -33,6 +34,7 @@ type Repo struct {
 	Version   string // git's own, such as "2.39.5"
 
 	program      string
+	patience     time.Duration
 	gitDir       string // differs from CommonDir in a linked worktree
 	objectFormat string
 
@@ -53,7 +55,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if err != nil {
 		return nil, ErrNoGit
 	}
-	r := &Repo{program: program}
+	r := &Repo{program: program, patience: patience}
 	version, err := r.run(ctx, call{args: []string{"version"}, dir: "/"})
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoGit, err)
