@@ -25,12 +25,18 @@ func prepare(ctx context.Context, o Options) (*runner, error) {
 	if err != nil {
 		return nil, fault.Invalid(builtins.ClassPlanInvalid, err)
 	}
-	if o.Only != "" {
-		if p, err = p.Only(o.Only); err != nil {
-			return nil, fault.Invalid(builtins.ClassUsage, fmt.Errorf("--only: %w", err))
-		}
+	if o.Only == "" {
+		return prepareFor(ctx, o, p)
 	}
-	return prepareFor(ctx, o, p)
+	part, err := p.Only(o.Only)
+	if err != nil {
+		return nil, fault.Invalid(builtins.ClassUsage, fmt.Errorf("--only: %w", err))
+	}
+	r, err := prepareFor(ctx, o, part)
+	if err == nil {
+		r.wholePlan = p.Tasks
+	}
+	return r, err
 }
 
 func prepareFor(ctx context.Context, o Options, p *plan.Plan) (r *runner, err error) {

@@ -10,6 +10,7 @@ import (
 	"runplan/engine/internal/layout"
 	"runplan/engine/internal/record"
 	"runplan/engine/internal/step"
+	"runplan/engine/plan"
 )
 
 // reality is what git and the state folder hold at a start. Where it differs
@@ -108,9 +109,9 @@ func (m *machine) reconcileLanded(h *history, found reality) (dropped []salvage)
 		}
 		if saved, ok := p.progress(); p.status == landed && !byID[trailerValue(id)] {
 			m.reconciled(id, record.ReconcileRerun, "", "the journal has it committed, but the branch does not")
-		} else if ok && p.status != quarantined {
+		} else if ok && p.status != quarantined && !slices.ContainsFunc(m.wholePlan, func(t plan.Task) bool { return t.ID == id }) {
 			dropped = appendUnlanded(dropped, id, saved, found)
-			m.reconciled(id, record.ReconcileRerun, "", "it was under way, and is no longer among the tasks to run")
+			m.reconciled(id, record.ReconcileRerun, "", "it was under way, and has left the plan")
 		}
 	}
 	return dropped

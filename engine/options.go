@@ -1,0 +1,43 @@
+package engine
+
+import (
+	"runplan/engine/internal/record"
+	"runplan/engine/plan"
+)
+
+// Options says what to run, and what it is allowed.
+type Options struct {
+	Plan        string // its path
+	PlanOptions plan.Options
+	Dir         string   // in the repository; default: the current folder
+	Policies    []string // files and folders, each layered over the last
+	Agent       string   // an agent block or a wrapper, for every seat
+	Gates       []string // replace the policy's
+	Jobs        int      // 0: the policy's
+	Name        string   // default: the plan's
+	Base        string   // default: HEAD
+	Only        string   // run only this task, and what it needs
+
+	DryRun            bool
+	Offline           bool
+	AllowRedBase      bool
+	AllowUnverified   bool
+	ApproveFullAccess bool
+	Push              bool
+	BudgetUSD         float64
+
+	// Progress receives a line for each event, from any goroutine.
+	Progress func(line string)
+}
+
+// Summary is a run's report. Its JSON is what `runplan --json` prints.
+type Summary = record.Summary
+
+// Result is how a start of a run ended.
+type Result struct {
+	*Summary
+	// Schedule is set by a dry run: the rounds in which the tasks could start.
+	Schedule    [][]string `json:"schedule,omitempty"`
+	State       string     `json:"state,omitempty"` // the folder with the journal and logs
+	Interrupted bool       `json:"interrupted,omitempty"`
+}

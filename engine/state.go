@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine/fault"
+	"runplan/engine/internal/journal"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/record"
+	"runplan/engine/policy"
+)
+
+// A run's state folder: its lock, its journal and its snapshots.
+
+func (r *runner) lock() error {
+	release, err := journal.Lock(r.state)
+	if _, taken := errors.AsType[*journal.ActiveError](err); taken {
+		return fault.Refused(builtins.ClassRunActive, err)
+	}
+	if err == nil {
+		r.unlock = release
+	}
+	return err
+}
+
+func (r *runner) lockNew() error {
+	if err := os.MkdirAll(r.state, 0o755); err != nil {
+		return err
+	}
+	if err := r.lock(); err != nil {
+		return err
+	}
+	if _, err := os.Stat(layout.Journal(r.state)); err == nil {
+		return fault.Refused(builtins.ClassRunActive, errors.New("another start of this run came and went meanwhile. Run the same command again."))
+	}
+	return nil
+}
+
+// append writes records, and tells the person watching. A journal that cannot
+// be written does not stop the run: git is the truth, and the backlog is kept.
+func (r *runner) append(records ...journal.Record) {
+	if len(records) == 0 {
+		return
+	}
+	err := r.journal.Append(records...)
+	for _, written := range records {
+		r.ledger.Add(written)
+		if line := record.Line(written); line != "" {
+			r.options.Progress(line)
+		}
+	}
+	wasDown := r.journalDown
+	if r.journalDown = err != nil; r.journalDown && !wasDown {
+		r.note(record.Note{Topic: builtins.ClassJournalAppendFailed, Message: "The run goes on, and writes the backlog when it can: " + err.Error()})
+	}
+}
+
+func (r *runner) note(note record.Note) {
+	r.append(record.New(time.Now(), record.Noted, note.Task, "", note))
+}
+
+// openState opens the journal and the worktree pool, and writes the snapshots.
+func (r *runner) openState(ctx context.Context, start position) error {
+	writer, earlier, err := journal.Open(layout.Journal(r.state))
+	if err != nil {
+		return journalFault(err)
+	}
+	r.journal = writer
+	for _, written := range earlier {
+		r.ledger.Add(written)
+	}
+	r.worker.State, r.worker.Runconfig = r.state, r.runconfig(start)
+	r.worker.CheckoutChanges(ctx) // the state to compare with
+	if err := policy.Keep(r.state, r.policy); err != nil {
+		r.options.Progress("run: no copy of the policy is kept for `runplan explain`: " + err.Error())
+	}
+	return r.worker.WriteRunconfig()
+}
+
+func (r *runner) closeState() {
+	if err := errors.Join(r.slots.Close(), r.journal.Close()); err != nil {
+		r.options.Progress("run: " + err.Error())
+	}
+}
+
+func journalFault(err error) error {
+	if _, corrupt := errors.AsType[*journal.CorruptError](err); corrupt {
+		return fault.Fatal(builtins.ClassJournalCorrupt, err)
+	}
+	return err
+}
