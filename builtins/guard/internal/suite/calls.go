@@ -65,7 +65,7 @@ func (w *walker) visit(e syntax.Expr, s *scope) bool {
 		}
 		return false
 	}
-	if e[0].Is("if", "match") && w.language == syntax.Rust {
+	if e[0].Is("if", "match") && e.At(-1).Is("{") && w.language == syntax.Rust {
 		w.statement(e, s)
 		return false
 	}

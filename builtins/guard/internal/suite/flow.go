@@ -29,6 +29,11 @@ func (w *walker) body(e syntax.Expr, s *scope) {
 }
 
 func (w *walker) statement(e syntax.Expr, s *scope) {
+	w.depth++
+	defer func() { w.depth-- }()
+	if w.depth > maxDepth {
+		return
+	}
 	if w.language == syntax.Python || e.At(1).Is("{") {
 		e = e.Trim("async", "unsafe")
 	}

@@ -12,6 +12,7 @@ import (
 
 const (
 	maxCalls = 6      // helpers inside helpers
+	maxDepth = 500    // statements inside statements, since an overflowing stack cannot be recovered from
 	maxSteps = 40_000 // statements per file; past it nothing more is unrolled or inlined
 )
 
@@ -27,6 +28,7 @@ type walker struct {
 	structs    map[string]syntax.Expr
 	functions  map[string]*function // at any depth, by name and line
 	hasTests   bool
+	depth      int
 	steps      int
 }
 
