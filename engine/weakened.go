@@ -9,7 +9,7 @@ import (
 )
 
 // weakenedTopic is the report's topic for weakenings that were allowed to land.
-const weakenedTopic = "tests-weakened"
+const weakenedTopic = "weakened"
 
 // acceptFindings keeps what the guard found in an edit that the checks let by.
 func (t *task) acceptFindings(f builtins.Facts) {
