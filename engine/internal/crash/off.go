@@ -1,7 +1,5 @@
 //go:build !crashpoints
 
-// Package crash marks the places where the crash test kills a run. The marks
-// do nothing unless the binary is built with the crashpoints tag.
 package crash
 
 // Point does nothing in a release build.
