@@ -48,15 +48,19 @@ func (r *Repo) diff(ctx context.Context, changes []FileChange, prefix, from, to 
 	return changes, nil
 }
 
+// differingNames walks two sorted lists side by side.
 func differingNames(before, after []Entry) (names []string) {
-	for _, e := range before {
-		if Find(after, e.Name) != e {
-			names = append(names, e.Name)
-		}
-	}
-	for _, e := range after {
-		if Find(before, e.Name).Kind == 0 {
-			names = append(names, e.Name)
+	for len(before) > 0 || len(after) > 0 {
+		switch {
+		case len(after) == 0 || len(before) > 0 && before[0].Name < after[0].Name:
+			names, before = append(names, before[0].Name), before[1:]
+		case len(before) == 0 || after[0].Name < before[0].Name:
+			names, after = append(names, after[0].Name), after[1:]
+		default:
+			if before[0] != after[0] {
+				names = append(names, before[0].Name)
+			}
+			before, after = before[1:], after[1:]
 		}
 	}
 	return names

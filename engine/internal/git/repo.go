@@ -40,7 +40,7 @@ type Repo struct {
 
 	// Starting git costs more than most of what it is asked, so the commonest
 	// requests go to processes that stay.
-	reader, writer, refUpdater *server
+	reader, writer, treeMaker, refUpdater *server
 
 	trees    treeCache
 	identity lazy.Value[identity]
@@ -65,6 +65,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, err
 	}
 	r.reader = r.newServer("cat-file", "--batch")
+	r.treeMaker = r.newServer("mktree", "--batch", "--missing")
 	r.writer = r.newServer("hash-object", "-t", "commit", "-w", "--no-filters", "--stdin-paths")
 	r.refUpdater = r.newServer("update-ref", "--no-deref", "--stdin")
 	return r, nil
@@ -100,6 +101,7 @@ func (r *Repo) locate(ctx context.Context, dir string) error {
 func (r *Repo) Close() {
 	r.reader.close()
 	r.writer.close()
+	r.treeMaker.close()
 	r.refUpdater.close()
 }
 
@@ -115,5 +117,7 @@ func splitTerminated(out, end string) []string {
 
 // quote writes text as git reads it in config values and lists of paths.
 func quote(text string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(text) + `"`
+	return `"` + quoting.Replace(text) + `"`
 }
+
+var quoting = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)

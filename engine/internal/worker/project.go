@@ -23,6 +23,9 @@ type project struct {
 type recentProjects struct {
 	sync.Mutex
 	projects []*project
+
+	resolve sync.Once
+	blocks  []builtins.Toolchain // with their templates filled in
 }
 
 const mostRecentProjects = 64
@@ -51,7 +54,8 @@ func (w *Worker) project(ctx context.Context, commit string) (*project, error) {
 		return known, nil
 	}
 	files, err := w.Repo.Files(ctx, tree)
-	blocks := toolchain.Resolve(w.Policy.Toolchains)
+	w.projects.resolve.Do(func() { w.projects.blocks = toolchain.Resolve(w.Policy.Toolchains) })
+	blocks := w.projects.blocks
 	found := toolchain.Detect(blocks, files, func(path string) []byte {
 		contents, unread := w.Repo.ReadFiles(ctx, tree, []string{path})
 		err = cmp.Or(err, unread)

@@ -1,0 +1,77 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"strings"
+)
+
+// errNeedsGit says that a merge takes more than putting two trees together.
+var errNeedsGit = errors.New("the sides overlap, or one deletes a file")
+
+// mergeDisjoint merges trees whose sides changed different files and deleted
+// none, as most tasks do, without starting a process. Any deletion is left to
+// git, since it may be half of a rename that the other side has to follow.
+func (r *Repo) mergeDisjoint(ctx context.Context, base, ours, theirs string) (string, error) {
+	for _, side := range []string{ours, theirs} {
+		changes, err := r.diff(ctx, nil, "", base, side)
+		if err != nil {
+			return "", err
+		}
+		for _, change := range changes {
+			if change.Status == 'D' {
+				return "", errNeedsGit
+			}
+		}
+	}
+	return r.mergeFolders(ctx, base, ours, theirs)
+}
+
+func (r *Repo) mergeFolders(ctx context.Context, base, ours, theirs string) (string, error) {
+	var lists [3][]Entry
+	for i, id := range []string{base, ours, theirs} {
+		var err error
+		if lists[i], err = r.Entries(ctx, id); err != nil {
+			return "", err
+		}
+	}
+	taken := map[string]Entry{}
+	for _, name := range differingNames(lists[0], lists[2]) {
+		was, our, their := Find(lists[0], name), Find(lists[1], name), Find(lists[2], name)
+		switch {
+		case their.Kind == 0:
+			return "", errNeedsGit
+		case our == was || our == their:
+		case our.Kind == Folder && their.Kind == Folder:
+			var err error
+			if their.ID, err = r.mergeFolders(ctx, was.subtree(), our.ID, their.ID); err != nil {
+				return "", err
+			}
+		default:
+			return "", errNeedsGit
+		}
+		taken[name] = their
+	}
+	var listing strings.Builder
+	for _, e := range lists[1] {
+		if _, replaced := taken[e.Name]; !replaced {
+			listing.WriteString(e.listed())
+		}
+	}
+	for _, e := range taken {
+		listing.WriteString(e.listed())
+	}
+	var tree string
+	err := r.treeMaker.ask(ctx, listing.String(), func(out *bufio.Reader) (err error) {
+		tree, err = readLine(out)
+		return err
+	})
+	return tree, err
+}
+
+// listed is an entry as git mktree reads it.
+func (e Entry) listed() string {
+	kind := [...]string{File: "blob", Link: "blob", Folder: "tree", Submodule: "commit"}[e.Kind]
+	return e.mode + " " + kind + " " + e.ID + "\t" + quote(e.Name) + "\n"
+}
