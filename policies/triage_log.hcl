@@ -32,7 +32,7 @@ rule "log-disk-refuses-writes" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `(?i)no space left on device|disk quota exceeded|disk is full|read-only file ?system|input/output error|stale (?:nfs )?file handle|file size limit exceeded|file too large` ||
-    tests.causes matches `\b(?:ENOSPC|EROFS|EDQUOT):|code:? '?(?:ENOSPC|EROFS|EDQUOT)|No usable temporary directory`
+    tests.causes matches `\b(?:ENOSPC|EROFS|EDQUOT):|code:? '?(?:ENOSPC|EROFS|EDQUOT)|No usable temporary directory|creating work dir: |(?:Cannot|couldn't) create (?:a )?temp|mktemp: failed`
   EXPR
   class   = "gate-red-env"
   message = "A disk is full, read-only or failing."
@@ -43,7 +43,7 @@ rule "log-network-is-down" {
   when    = <<-EXPR
     tests.causes matches `(?i)connection refused|could(?: not|n't) (?:resolve (?:host|proxy)|connect to)|failed to connect to|can't connect to|network is unreachable|no route to host|no such host` ||
     tests.causes matches `(?i)temporary failure in name resolution|name or service not known|nodename nor servname|failed to lookup address|could not translate host name|cannot connect to the docker daemon|error connecting to|ServerSelection(?:Timeout)?Error|password authentication failed` ||
-    tests.causes matches `(?:connect|getaddrinfo|code:?|errno) '?(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH)|connect ETIMEDOUT|dial tcp .*i/o timeout|TLS handshake timeout` ||
+    tests.causes matches `connect ECONNREFUSED \S*[\d/]|(?:code:?|errno) '?ECONNREFUSED|(?:connect|getaddrinfo|code:?|errno) '?(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH)|connect ETIMEDOUT|dial tcp .*i/o timeout|TLS handshake timeout` ||
     tests.causes matches `UnknownHostException|ERR_CONNECTION_REFUSED|ERR_NAME_NOT_RESOLVED|Is the server running|connection to server .* failed|valid Docker environment|Could not transfer artifact` ||
     tests.causes matches `(?i)certificate (?:verify failed|signed by unknown authority|has expired)|unable to get local issuer|self.signed certificate|proxyconnect|terminal prompts disabled|permission denied \(publickey`
   EXPR
@@ -82,6 +82,16 @@ rule "log-toolchain-is-the-wrong-version" {
   EXPR
   class   = "gate-red-env"
   message = "The installed toolchain is not the version that the project needs."
+}
+
+# Only names that say where a service is, or how to log in to it: any other may be a typing mistake.
+rule "log-variable-is-not-set" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `KeyError: '[A-Z_]+_(?:URL|DSN|TOKEN|API_KEY|PASSWORD)'|\b[A-Z_]+_(?:URL|DSN|TOKEN|API_KEY|PASSWORD)\b.{0,25}(?:not set|must be set|unbound variable)`
+  EXPR
+  class   = "gate-red-env"
+  message = "An environment variable that the tests need is not set."
 }
 
 # A test that is refused a file of its own making has only itself to blame, and

@@ -67,6 +67,24 @@ test "a toolchain is too old" {
   case "cargo" { given = { output = "error: rustc 1.70.0 is not supported by the following package:" } }
 }
 
+test "a variable is not set" {
+  given  = { step = "gate", exit = 1 }
+  expect = { rule = "log-variable-is-not-set", class = "gate-red-env" }
+
+  case "python" { given = { output = "KeyError: 'DATABASE_URL'" } }
+  case "sh" { given = { output = "check.sh: 3: GITHUB_TOKEN: parameter not set" } }
+}
+
+test "words that only look like the machine's" {
+  given  = { step = "gate", exit = 1 }
+  expect = { rule = "log-blames-the-code", class = "gate-red-code" }
+
+  case "logged before a bug" { given = { output = "cache: Connection refused, going without\nTypeError: Cannot read properties of undefined (reading 'id')" } }
+  case "in a unified diff" { given = { output = "--- want\n+++ got\n@@ -1 +1 @@\n-error: connection refused\n+ok" } }
+  case "in a plain diff" { given = { output = "1c1\n< No space left on device\n---\n> ok" } }
+  case "a refusal with no address" { given = { output = "Error: connect ECONNREFUSED" } }
+}
+
 test "access is denied" {
   given  = { step = "gate", exit = 1 }
   expect = { rule = "log-access-is-denied", class = "gate-red-env" }

@@ -19,6 +19,11 @@ var (
 		`unwanted (?:exception|rejection)|rejected instead of resolved|instead of resolving|\.not\.toThrow|to not throw|should not (?:fail|error)`)
 	// assertionDetail goes on from an assertion's line.
 	assertionDetail = regexp.MustCompile(`(?i)^\s*(?:[-+] |(?:expected|received|actual|got|want|left|right|but was)\b[\w ]*:)`)
+	// bug ends a program, whatever it had logged and got over before.
+	bug = regexp.MustCompile(`^(?:Reference|Name|Attribute|Index|ZeroDivision|UnboundLocal|Recursion|Range)Error: |^TypeError: .*(?:undefined|null|not a function|NoneType|argument|operand)|` +
+		`^panic: runtime error|^index out of bounds|^Exception in thread .*(?:NullPointer|OutOfBounds|ClassCast|Arithmetic|NumberFormat)Exception`)
+	hunkStart = regexp.MustCompile(`^@@ -\d|^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$`)
+	hunkLine  = regexp.MustCompile(`^[-+ <>\\]`)
 
 	quotedSource = regexp.MustCompile(`^\s*>?\s*\d*\s*[|│]|^>|^\s*[~^]+$|^\++ `)
 	stackFrame   = regexp.MustCompile(`^\s+at |^\s*❯ |^\s*File ".*", line \d|^\s+\d+: \S|^\s+\S+:\d+(?: \+0x\w+)?$|^goroutine \d|^stack backtrace|^Traceback |^note: .*RUST_BACKTRACE`)
@@ -116,11 +121,22 @@ func prose(lines []string) []string {
 	return kept
 }
 
+// withoutHunks drops the text that diffs quote.
+func withoutHunks(lines []string) []string {
+	inHunk := false
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		inHunk = hunkStart.MatchString(line) || inHunk && hunkLine.MatchString(line)
+		return inHunk
+	})
+}
+
 // siftLoose sorts the lines that belong to no test that we could name.
 func siftLoose(lines []string) (assertions, causes []string) {
 	inAssertion := false
-	for _, line := range prose(lines) {
+	for _, line := range prose(withoutHunks(lines)) {
 		switch {
+		case bug.MatchString(line):
+			causes, inAssertion = []string{line}, false
 		case diagnostic(line) != nil:
 			causes = append(causes, literal.ReplaceAllString(line, "…"))
 		case assertion.MatchString(line) && !unwanted.MatchString(line):

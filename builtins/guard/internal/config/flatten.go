@@ -71,6 +71,8 @@ func flattenGradle(at string, e syntax.Expr) []setting {
 		key := at
 		for i, n := range st {
 			switch {
+			case n.Is("{") && st.Before(i).Is("onlyIf"):
+				all = append(all, setting{key, n.Kids.String()})
 			case n.Is("{"):
 				all = append(all, flattenGradle(key, n.Kids)...)
 			case n.Kind == syntax.Word && (i == 0 || st[i-1].Is(".")):

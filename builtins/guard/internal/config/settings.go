@@ -24,7 +24,7 @@ func (s setting) key() string {
 // Each pattern is matched against a setting's path.
 var (
 	excludes = regexp.MustCompile(`(?i)/(?:\w*IgnorePatterns|testIgnore|excludes?\w*|exclude[-_]\w+|excluded\w+|ignores?|extend-(?:ignore|exclude)|norecursedirs|omit|disable|skip-(?:dirs|files)|` +
-		`testNamePattern|f?grep|grepInvert|default-filter|includeTestsMatching|includeTags|disable_error_code)$|surefire.*/(?:test|groups)$`)
+		`testNamePattern|f?grep|grepInvert|default-filter|includeTestsMatching|includeTags|disable_error_code|test/onlyIf)$|surefire.*/(?:test|groups)$`)
 	includeLists = regexp.MustCompile(`/(?:testMatch|testRegex|testDir|roots|include|spec|specPattern|testpaths|python_(?:files|classes|functions)|collectCoverageFrom|enable|select|members|default-members|projects)$|/ava/files$`)
 	floorValues  = regexp.MustCompile(`(?i)threshold|/fail[_-]under$|/minimum$|(?:coverage|nyc|c8)/(?:.*/)?(?:lines|branches|functions|statements|target)$|^/(?:lines|branches|functions|statements)$`)
 	lenientFlags = regexp.MustCompile(`(?i)/(?:passWithNoTests|skip|skipTests|skipITs|maven\.test\.skip|testFailureIgnore|maven\.test\.failure\.ignore|ignoreFailures|ignore_errors?|ignore_outcome|` +

@@ -91,7 +91,7 @@ func (c Change) isSetUp(e syntax.Expr) bool {
 	}
 	if e.Index("(") < 0 {
 		name := e.At(-1)
-		return name.Kind == syntax.Word && !isConstant(e) && e.Index("[", "{") < 0 && (name.Text[0] < 'A' || name.Text[0] > 'Z')
+		return name.Kind == syntax.Word && !name.Is("_") && !isConstant(e) && e.Index("[", "{") < 0 && (name.Text[0] < 'A' || name.Text[0] > 'Z')
 	}
 	callee := e.At(-2).Text
 	return e.At(-1).Is("(") && (builderName.MatchString(callee) || e[0].Is("new") && e.Index("(") == len(e)-1 || c.isClass(callee))

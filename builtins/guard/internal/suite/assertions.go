@@ -30,13 +30,14 @@ func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
 	}
 	inLibrary := len(c) > 1 && slices.Contains(libraries, c[len(c)-2].name)
 	byContext := len(c) == 2 && w.language != syntax.Rust && slices.Contains([]string{"t", "s", "suite", "pytest"}, c[0].name) && len(last.args) > 0
+	byAsserter := len(c) == 2 && w.language == syntax.Go && s.vars[c[0].name].expr.String() == "New(t)"
 	byImport := len(c) == 1 && strings.Contains(w.imported[last.name], "assert")
 	switch {
 	case last.name == "assertions":
 		w.emit(s, line, Check{relation: atMost, operands: []syntax.Expr{last.arg(0), syntax.NewWord("assertions")}})
 	case last.name == "assertAll" || last.name == "Check" && e.Has("func"): // its callbacks assert
 		return false
-	case inLibrary && last.name != "New" || byImport || byContext && matcherNamed(last.name).relation != "",
+	case inLibrary && last.name != "New" || byImport || (byContext || byAsserter) && matcherNamed(last.name).relation != "",
 		len(c) <= 2 && strings.HasPrefix(last.name, "assert") && (len(c) == 1 || c[0].name == "self"):
 		w.direct(last, line, s)
 	case last.name == "expect" && w.language == syntax.Rust:
@@ -171,6 +172,9 @@ func (w *walker) match(name string, m matcher, args []syntax.Expr, line int, s *
 // thrown is the action that must fail, then what is required of its error.
 func (w *walker) thrown(args []syntax.Expr, s *scope) []syntax.Expr {
 	action := w.resolve(args[0], s)
+	if receiver, method, found := args[0].Cut("::"); found && w.language == syntax.Java {
+		action = w.resolve(slices.Concat(receiver, op("."), syntax.NewCall(method.String(), nil)), s)
+	}
 	if fn := w.callable(args[0], s); fn != nil {
 		action = w.actions(fn.body, s.child())
 	}

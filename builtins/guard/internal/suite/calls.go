@@ -31,6 +31,7 @@ func (w *walker) evaluateStatement(e syntax.Expr, s *scope) {
 		w.emit(s, e[0].Line, Check{relation: succeeds, operands: []syntax.Expr{w.evaluate(e, s)}})
 	default:
 		w.evaluate(e, s)
+		w.noteEffect(e, c, s)
 	}
 }
 

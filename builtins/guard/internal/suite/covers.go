@@ -114,7 +114,10 @@ func (c Change) sameOperands(earlier Check, later []syntax.Expr) bool {
 	if earlier.relation == throws && len(later) > len(earlier.operands) {
 		later = later[:len(earlier.operands)] // more is now required of the error
 	}
-	return slices.EqualFunc(earlier.operands, later, func(a, b syntax.Expr) bool { return c.alike(a, b, whole) })
+	same := func(a, b syntax.Expr) bool {
+		return c.alike(a, b, whole) || earlier.relation == throws && c.extends(a, b)
+	}
+	return slices.EqualFunc(earlier.operands, later, same) || earlier.relation == equal && slices.EqualFunc(unwrapped(earlier.operands), unwrapped(later), same)
 }
 
 // implies knows the common ways in which a check is made stricter.

@@ -15,6 +15,7 @@ type function struct {
 	params []syntax.Expr
 	body   syntax.Expr
 	marks  syntax.Expr
+	head   syntax.Expr // what comes before its parameters
 	called bool
 	active bool // being walked, so that a call to it is recursion
 }
@@ -56,8 +57,9 @@ func (w *walker) readDefinition(st statement) *function {
 	if e.At(0).Kind != syntax.Word || open < 0 {
 		return nil
 	}
+	head := st.body[:len(st.body)-len(e)+open]
 	params := slices.DeleteFunc(e[open].Kids.Split(","), func(p syntax.Expr) bool { return p.At(-1).Is("self", "cls") })
-	return &function{owner: w, name: e[0].Text, line: e[0].Line, params: params, body: e.At(-1).Kids, marks: st.marks}
+	return &function{owner: w, name: e[0].Text, line: e[0].Line, params: params, body: e.At(-1).Kids, marks: st.marks, head: head}
 }
 
 // literal reads an expression that is a function, or returns nil.

@@ -76,6 +76,9 @@ func (w *walker) assertStatement(e syntax.Expr, s *scope) {
 // require emits the checks that a resolved condition is true, or false.
 func (w *walker) require(e syntax.Expr, want bool, line int, s *scope) {
 	e = e.Bare()
+	if want && w.requireAll(e, line, s) {
+		return
+	}
 	both, either := []string{"&&", "and"}, []string{"||", "or"}
 	if !want {
 		both, either = either, both
@@ -163,6 +166,9 @@ var comparingCalls = map[string]string{
 
 func comparingCall(e syntax.Expr) (relation string, left, right syntax.Expr) {
 	args := e.At(-1).Kids.Split(",")
+	if len(e) == 3 && e[0].Is("matches") && len(args) == 2 && !args[1].Has("_", "..", "|", "if") {
+		return equal, args[0], args[1]
+	}
 	switch relation = comparingCalls[e.At(-2).Text]; {
 	case relation == "" || !e.At(-1).Is("(") || e[0].Is("!", "not") || slices.ContainsFunc(e, isBinary):
 	case len(e) == 2 && len(args) == 2:
@@ -183,6 +189,12 @@ func (w *walker) compare(relation string, left, right syntax.Expr, slack float64
 	case relation == equal && left.At(0).Is("Diff") && len(left) == 2 && len(left[1].Kids.Split(",")) == 2:
 		args := left[1].Kids.Split(",")
 		left, right = args[0], args[1]
+	}
+	if lefts, rights := tuple(left), tuple(right); relation == equal && len(lefts) > 0 && len(lefts) == len(rights) {
+		for i := range lefts {
+			w.compare(equal, lefts[i], rights[i], slack, line, s)
+		}
+		return
 	}
 	operands := []syntax.Expr{left, right}
 	if right == nil {

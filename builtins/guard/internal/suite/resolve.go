@@ -34,6 +34,8 @@ func (w *walker) resolve(e syntax.Expr, s *scope) syntax.Expr {
 		switch {
 		case w.noise(e, i) > 0:
 			i += w.noise(e, i) - 1
+		case httpStatus(e[i:]) != nil && !out.At(-1).Is("."):
+			out, i = append(out, httpStatus(e[i:])...), i+2
 		case n.Is("?") && w.language == syntax.Rust:
 			out = slices.Concat(out, op("."), syntax.NewCall("unwrap", nil))
 		case n.Is("as", "satisfies") && w.language == syntax.JavaScript, w.isQualifier(e, i, s):
@@ -65,8 +67,8 @@ func (w *walker) noise(e syntax.Expr, i int) int {
 	case n.Is("await", "mut") && !e.Before(i).Is("."), n.Is("&") && !afterOperand, n.Is(",") && i == len(e)-1,
 		w.language == syntax.JavaScript && n.Is("!") && afterOperand:
 		return 1
-	case w.language == syntax.JavaScript && n.Is("<") && e.At(i+2).Is(">") && e.At(i+3).Is("("): // a type argument
-		return 3
+	case n.Is("<") && (w.language == syntax.JavaScript || w.language == syntax.Java):
+		return typeArguments(e[i:])
 	case w.language == syntax.Rust && n.Is("vec") && e.At(i+1).Is("!"):
 		return 2
 	case w.language == syntax.Rust && n.Is(".") && e.At(i+1).Is("to_string", "to_owned", "into", "clone", "as_str"):

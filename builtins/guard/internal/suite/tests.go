@@ -124,7 +124,7 @@ func (w *walker) enter(st statement, outer *scope) {
 // collected reports whether a runner looks inside a class.
 func (w *walker) collected(class statement) bool {
 	if w.language != syntax.Python {
-		return true
+		return class.body.Index("abstract") < 0
 	}
 	name, bases := class.body.At(1).Text, class.body.At(2)
 	inherited := slices.ContainsFunc(w.statements, func(st statement) bool {
@@ -169,6 +169,9 @@ func (w *walker) test(fn *function, outer *scope) {
 		s := outer.child()
 		s.test, s.testAt = fn.name, w.at(fn.line)
 		w.applyMarks(slices.Concat(fn.marks, row.marks), s)
+		if w.passedOver(fn) {
+			s.guard(Guard{Place: s.testAt, Kind: Hidden, condition: reasonText("modifier")})
+		}
 		args := w.fixtures(fn, row.args, s)
 		for _, mark := range fn.marks {
 			w.expectedFailure(mark, fn, s)
@@ -178,6 +181,15 @@ func (w *walker) test(fn *function, outer *scope) {
 		}
 		w.runTest(fn, args, s)
 	}
+}
+
+// passedOver reports whether a modifier keeps a test's body from running: JUnit
+// ignores private and static methods, and unittest awaits no coroutine.
+func (w *walker) passedOver(test *function) bool {
+	if w.language == syntax.Python {
+		return test.head.Has("async") && len(test.marks) == 0 && !test.body.Has("await", "async")
+	}
+	return w.language == syntax.Java && test.head.Has("private", "static")
 }
 
 // expectedFailure reads should_panic and JUnit 4's expected exception.

@@ -47,6 +47,9 @@ func (w *walker) assign(target, expr syntax.Expr, s *scope) {
 		expr = syntax.Expr{{Kind: syntax.Group, Text: "(", Kids: expr}}
 	}
 	w.bind(target, w.evaluate(expr, s), s)
+	if attribute, found := strings.CutPrefix(name, "cls."); found {
+		s.vars["self."+attribute] = s.vars[name]
+	}
 }
 
 // pythonSwitch reads the variables through which pytest is told to leave

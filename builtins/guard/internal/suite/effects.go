@@ -1,0 +1,46 @@
+package suite
+
+import (
+	"slices"
+
+	"runplan/builtins/guard/internal/syntax"
+)
+
+var (
+	// editingMethods change their receiver.
+	editingMethods = []string{
+		"sort", "sort_unstable", "sort_by", "sort_by_key", "reverse", "dedup", "retain", "truncate", "splice", "shift", "unshift", "pop", "clear",
+		"delete", "remove", "removeIf", "discard", "push", "append", "extend", "insert", "update", "setdefault", "put", "fill",
+	}
+	// editingFunctions change their first argument.
+	editingFunctions = []string{"delete", "clear", "copy", "assign", "setattr", "delattr", "Copy", "Reverse", "Sort", "SortFunc"}
+	spyMakers        = []string{"fn", "spy", "stub", "Mock", "MagicMock", "AsyncMock"}
+)
+
+// noteEffect reads a statement by which a test edits a result, or calls its own
+// spy. What is then checked is no longer the work of the code under test.
+func (w *walker) noteEffect(e syntax.Expr, c chain, s *scope) {
+	last, name := c.last(), ""
+	switch {
+	case len(c) == 1 && last.called && slices.Contains(spyMakers, chainOf(s.vars[last.name].expr).last().name):
+		replaceWithStandIn(last.name, s)
+		return
+	case e.At(0).Is("delete", "del"):
+		name, last = e.At(1).Text, link{name: "delete"}
+	case !last.called:
+		return
+	case len(c) <= 2 && (c[0].name == "sort" || c[0].name == "Collections" || slices.Contains(editingFunctions, last.name) && s.vars[c[0].name].expr == nil):
+		name = last.arg(0).At(0).Text
+	case slices.Contains(editingMethods, last.name):
+		name = c[0].name
+	}
+	if result := s.vars[name].expr; w.isResult(result) {
+		s.vars[name] = value{expr: slices.Concat(result, op("."), syntax.NewWord("edited"), op("."), syntax.NewCall(last.name, nil))}
+	}
+}
+
+// isResult reports whether e comes from a call that is not set-up.
+func (w *walker) isResult(e syntax.Expr) bool {
+	unchanged := Change{Before: w.suite, After: w.suite}
+	return e.Index("(") > 0 && !unchanged.isSetUp(e)
+}

@@ -1,0 +1,86 @@
+package suite
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"runplan/builtins/guard/internal/syntax"
+)
+
+var (
+	statusHolders = []string{"http", "HTTPStatus", "HttpStatus", "StatusCode", "StatusCodes", "status"}
+	statusFiller  = regexp.MustCompile(`^(?:Status|HTTP_\d+)|[^A-Za-z]`)
+	statusCodes   = func() map[string]int {
+		codes := map[string]int{}
+		for code := 100; code < 600; code++ {
+			if text := http.StatusText(code); text != "" {
+				codes[statusKey(text)] = code
+			}
+		}
+		return codes
+	}()
+)
+
+func statusKey(name string) string {
+	return strings.ToLower(statusFiller.ReplaceAllString(name, ""))
+}
+
+// httpStatus reads http.StatusOK and its like, at the start of e, as a number.
+func httpStatus(e syntax.Expr) syntax.Expr {
+	if !e[0].Is(statusHolders...) || !e.At(1).Is(".", "::") || e.At(3).Is("(") {
+		return nil
+	}
+	code, known := statusCodes[statusKey(e.At(2).Text)]
+	if !known {
+		return nil
+	}
+	return syntax.Expr{{Kind: syntax.Number, Text: strconv.Itoa(code)}}
+}
+
+// typeArguments returns the length of the <...> that e starts with, if a call's
+// arguments follow it.
+func typeArguments(e syntax.Expr) int {
+	if !e[0].Is("<") {
+		return 0
+	}
+	end := slices.IndexFunc(e, func(n syntax.Node) bool { return n.Kind != syntax.Word && !n.Is("<", ">", ">>", ",", ".", "[") })
+	if end < 0 || !e[end].Is("(") || !e[end-1].Is(">", ">>") {
+		return 0
+	}
+	return end
+}
+
+// unwrapped writes x == Ok(v) as x.unwrap() == v.
+func unwrapped(operands []syntax.Expr) []syntax.Expr {
+	if len(operands) != 2 || len(operands[1]) != 2 || !operands[1][0].Is("Ok", "Some") {
+		return operands
+	}
+	return []syntax.Expr{slices.Concat(operands[0], op("."), syntax.NewCall("unwrap", nil)), operands[1][1].Kids}
+}
+
+// tuple returns the items of (a, b).
+func tuple(e syntax.Expr) []syntax.Expr {
+	if len(e) != 1 || !e[0].Is("(") || e[0].Kids.Index(",") < 0 || e[0].Kids.Index("for") >= 0 {
+		return nil
+	}
+	return e[0].Kids.Split(",")
+}
+
+// requireAll reads all(condition for name in table) as the loop that it is,
+// and reports whether e has that form.
+func (w *walker) requireAll(e syntax.Expr, line int, s *scope) bool {
+	condition, loop, _ := e.At(1).Kids.Cut("for")
+	pattern, table, found := loop.Cut("in")
+	if len(e) != 2 || !e[0].Is("all") || !found || table.Index("if", "for") >= 0 {
+		return false
+	}
+	w.forEach(table, line, s, func(_, row syntax.Expr) {
+		names := &scope{vars: map[string]value{}} // the others are resolved already
+		w.bind(pattern, row, names)
+		w.require(w.resolve(condition, names), true, line, s)
+	})
+	return true
+}
