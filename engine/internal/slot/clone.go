@@ -45,6 +45,7 @@ func (s *Slot) clone(key string) bool {
 	}
 	err := from.copyTo(s.Dir)
 	if err == nil {
+		s.makeExecutable(from.programs)
 		err = s.Seal(key, from.paths)
 	}
 	if err == nil {
@@ -110,7 +111,7 @@ func (d *donor) copyFile(path, target string) error {
 	switch {
 	case err != nil:
 		return err
-	case unix.Lstat(path, &stat) != nil || d.stamps[path] != (stamp{changed: stat.Ctim.Nano(), size: stat.Size}):
+	case unix.Lstat(path, &stat) != nil || d.stamps[path] != (stamp{changed: stat.Ctim.Nano(), size: stat.Size, isLink: isLink}):
 		return errEdited
 	case bytes.Contains(content, []byte(d.home)):
 		return errBound

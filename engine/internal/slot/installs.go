@@ -14,28 +14,35 @@ import (
 
 // install is what a package manager left in a slot, kept from lease to lease.
 type install struct {
-	paths  []string
-	stamps map[string]stamp // of everything under them
+	paths    []string
+	stamps   map[string]stamp // of everything under them
+	programs []string         // the project's own files that it links as commands
 }
 
 // stamp changes with any edit to a file: unlike its other times, ctime cannot be set back.
 type stamp struct {
 	changed, size int64
-	isDir         bool
+	isDir, isLink bool
 }
 
 // Seal notes that paths hold the install known as key. They outlast the lease.
 func (s *Slot) Seal(key string, paths []string) error {
-	sealed := install{paths, map[string]stamp{}}
+	sealed := install{paths: paths, stamps: map[string]stamp{}}
 	err := s.stampAll(paths, func(path string, now stamp) error {
 		sealed.stamps[path] = now
 		return nil
 	})
-	if err == nil {
-		s.installs[key] = sealed
-		s.pool.offer(key, s)
+	if err != nil {
+		return err
 	}
-	return err
+	for path, was := range sealed.stamps {
+		if was.isLink {
+			sealed.programs = append(sealed.programs, s.linkedProgram(path, sealed)...)
+		}
+	}
+	s.installs[key] = sealed
+	s.pool.offer(key, s)
+	return nil
 }
 
 // Reuse returns those of the keys whose installs are here exactly as sealed, or
@@ -96,7 +103,7 @@ func (s *Slot) stampAll(paths []string, visit func(path string, now stamp) error
 			if err := unix.Lstat(path, &stat); err != nil {
 				return err
 			}
-			return visit(path, stamp{changed: stat.Ctim.Nano(), size: stat.Size})
+			return visit(path, stamp{changed: stat.Ctim.Nano(), size: stat.Size, isLink: d.Type()&fs.ModeSymlink != 0})
 		})
 		if err != nil {
 			return err

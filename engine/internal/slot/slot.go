@@ -111,6 +111,9 @@ func (s *Slot) Snapshot(ctx context.Context, parent, message string) (commit, tr
 	s.state = saveFailed
 	work, err := s.top.save(ctx, s.note.KeepRef, s.note.Excluded)
 	if err == nil {
+		work.tree, err = s.withoutMarks(ctx, work.tree)
+	}
+	if err == nil {
 		commit, err = s.top.keep(ctx, s.note.KeepRef, work.tree, parent, message)
 	}
 	if err != nil {

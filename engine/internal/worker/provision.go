@@ -111,6 +111,8 @@ func (p *provisioning) installOne(ctx context.Context, f toolchain.Found, reused
 		return toolchain.Result{}, nil
 	}
 	if reused {
+		p.ws.MarkPrograms()
+		defer p.ws.MarkPrograms() // a script may build one
 		result, err := p.runner.Refresh(ctx, f)
 		p.ran = p.ran || result.Log != ""
 		return result, err
