@@ -38,11 +38,17 @@ toolchain "uv" {
   inputs    = ["uv.toml", ".python-version"]
   workspace = { "pyproject.toml#tool.uv.workspace.members" = "" }
 
-  install = "uv sync --locked --offline --all-packages"
-  probe   = "uv lock --check --offline"
-  repair  = "uv lock"
-  warm    = "uv sync --locked --all-packages"
-  add     = "uv add --no-sync \"$@\""
+  # Of the extras and groups, uv itself installs only the group dev.
+  install = <<-SH
+    uv sync --locked --all-packages $(sed -nE '
+      /^\[project\.optional-dependencies]/,/^\[/s/^(dev|tests?|testing) *=.*/--extra=\1/p
+      /^\[dependency-groups]/,/^\[/s/^(tests?|testing) *=.*/--group=\1/p' pyproject.toml)
+  SH
+
+  probe  = "uv lock --check --offline"
+  repair = "uv lock"
+  warm   = "{install}" # the same, online
+  add    = "uv add --no-sync \"$@\""
 }
 
 # A project with no uv.lock. Its tests' needs are looked for under the usual names.
@@ -54,9 +60,9 @@ toolchain "python" {
 
   install = <<-SH
     set --
-    if test -f setup.py || grep -qs '^\[build-system]' pyproject.toml; then set -- -e '.[dev,test,tests]'
+    if test -f setup.py || grep -qs '^\[build-system]' pyproject.toml; then set -- -e '.[dev,test,tests,testing]'
     elif grep -qs '^\[project]' pyproject.toml; then set -- -r pyproject.toml --all-extras; fi
-    if sed -n '/^\[dependency-groups]/,/^\[/p' pyproject.toml 2>/dev/null | grep -q '^dev *='; then set -- "$@" --group dev; fi
+    set -- "$@" $(sed -nE '/^\[dependency-groups]/,/^\[/s/^(dev|tests?|testing) *=.*/--group=\1/p' pyproject.toml 2>/dev/null)
     for file in requirements.txt requirements[-_]dev.txt requirements[-_]test.txt; do
       if test -f "$file"; then set -- "$@" -r "$file"; fi
     done
