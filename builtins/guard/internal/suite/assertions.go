@@ -120,6 +120,7 @@ func (w *walker) fluent(subject syntax.Expr, rest chain, line int, s *scope) {
 		case !l.called && strings.HasPrefix(l.name, "to"): // a matcher that is only named checks nothing
 		case slices.Contains(fluentFiller, l.name) && i < len(rest)-1:
 		default:
+			l.name = jestAliases.Replace(l.name)
 			m := matcherNamed(l.name)
 			if l.name == "toEqual" && l.arg(0).Has("{", "[") {
 				m.slack = ignoresUndefined
@@ -158,6 +159,8 @@ func (w *walker) match(name string, m matcher, args []syntax.Expr, line int, s *
 		w.emit(s, line, Check{relation: name, operands: args})
 	case relation == truthy:
 		w.require(args[0], positive, line, s)
+	case relation == hasLength && m.against != "":
+		w.compare(strings.Replace(m.relation, hasLength, equal, 1), syntax.NewCall("len", args[0]), zeroOf("int"), 0, line, s)
 	case m.against != "":
 		w.compare(m.relation, args[0], syntax.NewWord(m.against), 0, line, s)
 	case relation == hasLength:

@@ -20,7 +20,7 @@ func (w *walker) evaluateStatement(e syntax.Expr, s *scope) {
 	c := chainOf(e)
 	unawaited := w.language == syntax.JavaScript && !e[0].Is("await") && !e.Has("done") && !e[0].Is("cy") &&
 		slices.ContainsFunc(c, func(l link) bool {
-			return slices.Contains([]string{"then", "rejects", "resolves", "doesNotReject"}, l.name)
+			return slices.Contains([]string{"then", "rejects", "resolves", "doesNotReject", "waitFor", "poll"}, l.name)
 		})
 	switch {
 	case unawaited || e[0].Is("go"):

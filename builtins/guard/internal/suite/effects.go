@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"regexp"
 	"slices"
 
 	"runplan/builtins/guard/internal/syntax"
@@ -10,10 +11,11 @@ var (
 	// editingMethods change their receiver.
 	editingMethods = []string{
 		"sort", "sort_unstable", "sort_by", "sort_by_key", "reverse", "dedup", "retain", "truncate", "splice", "shift", "unshift", "pop", "clear",
-		"delete", "remove", "removeIf", "discard", "push", "append", "extend", "insert", "update", "setdefault", "put", "fill",
+		"delete", "remove", "removeIf", "discard", "push", "append", "extend", "update", "setdefault", "fill",
 	}
 	// editingFunctions change their first argument.
 	editingFunctions = []string{"delete", "clear", "copy", "assign", "setattr", "delattr", "Copy", "Reverse", "Sort", "SortFunc"}
+	setter           = regexp.MustCompile(`^[sS]et[A-Z]`)
 	spyMakers        = []string{"fn", "spy", "stub", "Mock", "MagicMock", "AsyncMock"}
 )
 
@@ -22,6 +24,13 @@ var (
 func (w *walker) noteEffect(e syntax.Expr, c chain, s *scope) {
 	last, name := c.last(), ""
 	switch {
+	case s.test == "": // set-up, by its place
+		return
+	case len(c) == 2 && last.called && setter.MatchString(last.name) && w.isResult(s.vars[c[0].name].expr):
+		for _, getter := range []string{"", "get", "Get", "is", "Is"} {
+			replaceWithStandIn(c[0].name+"."+getter+last.name[len("set"):], s)
+		}
+		return
 	case len(c) == 1 && last.called && slices.Contains(spyMakers, chainOf(s.vars[last.name].expr).last().name):
 		replaceWithStandIn(last.name, s)
 		return

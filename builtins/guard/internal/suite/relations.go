@@ -166,6 +166,9 @@ var comparingCalls = map[string]string{
 
 func comparingCall(e syntax.Expr) (relation string, left, right syntax.Expr) {
 	args := e.At(-1).Kids.Split(",")
+	if asksIfEmpty(e) {
+		return equal, syntax.NewCall("len", e[:len(e)-3]), zeroOf("int")
+	}
 	if len(e) == 3 && e[0].Is("matches") && len(args) == 2 && !args[1].Has("_", "..", "|", "if") {
 		return equal, args[0], args[1]
 	}
@@ -182,6 +185,14 @@ func comparingCall(e syntax.Expr) (relation string, left, right syntax.Expr) {
 // compare emits a check in the one form that each relation has.
 func (w *walker) compare(relation string, left, right syntax.Expr, slack float64, line int, s *scope) {
 	switch {
+	case relation == equal && asksIfEmpty(left) && isConstant(right), relation == equal && asksIfEmpty(right) && isConstant(left):
+		if isConstant(left) {
+			left, right = right, left
+		}
+		w.require(left, right[0].Is("true"), line, s)
+		return
+	case relation == "not "+equal && right.String() == "0" && asLength(left).At(0).Is("len"):
+		relation, left, right = less, right, left
 	case relation == "not "+less:
 		relation, left, right = atMost, right, left
 	case relation == "not "+atMost:

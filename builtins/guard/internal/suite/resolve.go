@@ -69,6 +69,8 @@ func (w *walker) noise(e syntax.Expr, i int) int {
 		return 1
 	case n.Is("<") && (w.language == syntax.JavaScript || w.language == syntax.Java):
 		return typeArguments(e[i:])
+	case w.language == syntax.Java && n.Is(",") && e.At(i+1).Is("times") && e.At(i+2).Kids.String() == "1": // Mockito's default
+		return 3
 	case w.language == syntax.Rust && n.Is("vec") && e.At(i+1).Is("!"):
 		return 2
 	case w.language == syntax.Rust && n.Is(".") && e.At(i+1).Is("to_string", "to_owned", "into", "clone", "as_str"):

@@ -11,6 +11,7 @@ import (
 )
 
 var (
+	jestAliases   = strings.NewReplacer("toBeCalled", "toHaveBeenCalled", "lastCalledWith", "toHaveBeenLastCalledWith", "toReturn", "toHaveReturned")
 	statusHolders = []string{"http", "HTTPStatus", "HttpStatus", "StatusCode", "StatusCodes", "status"}
 	statusFiller  = regexp.MustCompile(`^(?:Status|HTTP_\d+)|[^A-Za-z]`)
 	statusCodes   = func() map[string]int {
@@ -59,6 +60,10 @@ func unwrapped(operands []syntax.Expr) []syntax.Expr {
 		return operands
 	}
 	return []syntax.Expr{slices.Concat(operands[0], op("."), syntax.NewCall("unwrap", nil)), operands[1][1].Kids}
+}
+
+func asksIfEmpty(e syntax.Expr) bool {
+	return e.At(-2).Is("is_empty", "isEmpty") && e.At(-3).Is(".") && !e[0].Is("!") && !slices.ContainsFunc(e, isBinary)
 }
 
 // tuple returns the items of (a, b).
