@@ -16,10 +16,11 @@ toolchain "go" {
   install = "test -f vendor/modules.txt || go mod download 2>/dev/null || go list -deps -test ./... >/dev/null"
 
   # go mod tidy would drop a module that a later task is to import, so every
-  # direct requirement is put back.
+  # direct requirement is put back. It also knows nothing of go.work, and fails
+  # on an import of another member: there, the build says whether all is found.
   repair = <<-SH
     direct=$(go mod edit -print | sed -n 's/^require //; s/^[[:space:]]*\([^ ]*\) \(v[^ ]*\)$/\1@\2/p')
-    go mod tidy || exit
+    go mod tidy || { test -f "$(go env GOWORK)" && go mod tidy -e && go list -deps -test ./... >/dev/null; } || exit
     for module in $direct; do
       grep -qF "$${module%@*} v" go.mod ||
         { go get "$module" && go mod edit -droprequire="$${module%@*}" && go mod edit -require="$module"; } || exit
@@ -45,7 +46,7 @@ toolchain "go" {
     go get "$@"
     for package; do
       module=$${package%@*}
-      until found=$(go list -mod=mod -m -f '{{.Path}}@{{.Version}}' "$module" 2>/dev/null); do
+      until found=$(GOWORK=off go list -mod=mod -m -f '{{.Path}}@{{.Version}}' "$module" 2>/dev/null); do
         test "$module" != "$${module%/*}"
         module=$${module%/*}
       done
