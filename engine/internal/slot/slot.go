@@ -24,6 +24,7 @@ type Slot struct {
 
 	installs map[string]install // by key
 	caches   []string
+	disowned string // a tree
 }
 
 type leaseState int
@@ -55,7 +56,7 @@ func (s *Slot) lease(ctx context.Context, commit, keepRef string) error {
 		return err
 	}
 	s.note = note{V: 1, Name: filepath.Base(s.Dir), Start: commit, KeepRef: keepRef, Excluded: s.note.Excluded}
-	s.state = inUse
+	s.state, s.disowned = inUse, ""
 	return s.writeNote()
 }
 
@@ -110,6 +111,9 @@ func (s *Slot) Staged(base string, do func() error) error {
 func (s *Slot) Snapshot(ctx context.Context, parent, message string) (commit, tree string, err error) {
 	s.state = saveFailed
 	work, err := s.top.save(ctx, s.note.KeepRef, s.note.Excluded)
+	if err == nil {
+		work.tree, err = s.withoutDisowned(ctx, work.tree)
+	}
 	if err == nil {
 		work.tree, err = s.withoutMarks(ctx, work.tree)
 	}

@@ -39,8 +39,12 @@ func (w *Worker) provision(ctx context.Context, spec step.Spec, ws *workspace) (
 			return o, err
 		}
 	}
-	if p.ran {
-		err = p.excludeNewFiles(ctx, nil)
+	if !p.ran {
+		return o, nil
+	}
+	// Once a task has work, what is generated from it may be the task's to commit.
+	if err = p.excludeNewFiles(ctx, nil); err == nil && spec.Dispatch != nil && spec.Dispatch.From == spec.Dispatch.Base {
+		err = ws.Disown(ctx)
 	}
 	return o, err
 }
