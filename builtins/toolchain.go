@@ -53,7 +53,7 @@ type Toolchain struct {
 	Add    string `hcl:"add" doc:"Online: adds the packages in \"$@\". It runs in the workspace member's folder."`
 	Names  string `hcl:"names" doc:"A pattern for what add takes. It decides between several toolchains in one folder."`
 
-	Env     map[string]string `hcl:"env" doc:"Variables for all that runs in a worktree where it installs. $DIR is its folder."`
+	Env     map[string]string `hcl:"env" doc:"Variables for all that runs in a worktree where it installs or offers a gate. $DIR is its folder."`
 	Offline map[string]string `hcl:"offline" doc:"Variables that keep it off the network."`
 	Gates   []Offer           `hcl:"gate,block" doc:"The gates that it offers when none is declared. A workspace member offers those that its root does not."`
 }

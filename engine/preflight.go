@@ -47,7 +47,7 @@ func (r *runner) preflight(ctx context.Context, start *position) error {
 
 	f := r.facts
 	f.Step, f.Run.Gates, f.Run.CostUSD = builtins.StepPreflight, r.gateCommands(start.detected), start.history.costUSD
-	if f.Toolchain, err = r.worker.SurveyToolchains(ctx, start.tip, r.plan.Deps); err != nil {
+	if f.Toolchain, err = r.worker.SurveyToolchains(ctx, start.tip, r.plan.Deps, r.detect); err != nil {
 		return err
 	}
 	if class, err := r.checkAll(f); err != nil {

@@ -21,7 +21,7 @@ const AllowOnline = "RUNPLAN_ALLOW_ONLINE"
 func Environ(env []string, top string, found []Found) []string {
 	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, AllowOnline+"=") })
 	for _, f := range slices.Backward(found) {
-		if f.Installs {
+		if f.Installs || len(f.Gates) > 0 {
 			env = with(env, f.block.Env, filepath.Join(top, f.Dir))
 		}
 	}
@@ -67,10 +67,10 @@ func lookUp(env []string, name string) string {
 }
 
 // Preflight says what this machine lacks for the toolchains. Those that are
-// to add packages need their program even if they have nothing to install yet.
-func Preflight(found, adding []Found) (facts builtins.ToolchainFacts) {
+// used anyway need their program even if they have nothing to install yet.
+func Preflight(found, used []Found) (facts builtins.ToolchainFacts) {
 	for _, f := range found {
-		if f.Installs || slices.ContainsFunc(adding, func(other Found) bool { return other.Name == f.Name }) {
+		if f.Installs || slices.ContainsFunc(used, func(other Found) bool { return other.Name == f.Name }) {
 			facts.MissingPrograms = append(facts.MissingPrograms, f.MissingProgram()...)
 		}
 		for _, token := range f.tokens {

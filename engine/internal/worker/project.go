@@ -84,19 +84,20 @@ func (w *Worker) DetectGates(ctx context.Context, commit string) ([]step.GateCom
 	return gates, nil
 }
 
-// SurveyToolchains says what this machine lacks to provision a commit and add
-// the plan's packages. It also reads the pre-commit hook, before any agent runs.
-func (w *Worker) SurveyToolchains(ctx context.Context, commit string, deps []plan.Dep) (facts builtins.ToolchainFacts, err error) {
+// SurveyToolchains says what this machine lacks to provision a commit, add the
+// plan's packages and, with gating, run the offered gates. It also reads the
+// pre-commit hook, before any agent runs.
+func (w *Worker) SurveyToolchains(ctx context.Context, commit string, deps []plan.Dep, gating bool) (facts builtins.ToolchainFacts, err error) {
 	p, err := w.project(ctx, commit)
 	if err != nil {
 		return facts, err
 	}
-	var adding []toolchain.Found
+	used := slices.DeleteFunc(slices.Clone(p.toolchains), func(f toolchain.Found) bool { return !gating || len(f.Gates) == 0 })
 	for _, dep := range deps {
-		adding = append(adding, toolchain.Owners(p.toolchains, dep.Workspace)...)
+		used = append(used, toolchain.Owners(p.toolchains, dep.Workspace)...)
 	}
 	_, err = w.preCommit(ctx)
-	return toolchain.Preflight(p.toolchains, adding), err
+	return toolchain.Preflight(p.toolchains, used), err
 }
 
 // addedPackages lists the packages that work declares and base does not.
