@@ -126,6 +126,6 @@ rule "log-blames-the-code" {
   step     = "gate"
   when     = "!gate.from_log || trim(output) != '' || exit in [134, 136, 139]"
   class    = "gate-red-code"
-  message  = "`${gate.command}` failed with exit ${exit}, and nothing points at the machine or at dependencies."
+  message  = "The gate failed with exit ${exit}, and nothing points at the machine or at dependencies."
   evidence = [for t in concat(tests.compile_errors, tests.failed) : "${t.file == "" || strcontains(t.message, "${t.file}:${t.line}:") ? "" : "${t.file}:${t.line}: "}${t.name == "" ? "" : "${t.name}: "}${t.message}"]
 }

@@ -47,10 +47,26 @@ func Guard(ctx context.Context, p *rules.Policy, dir string, o GuardOptions) (*I
 		gates = append(gates, gate.Run)
 	}
 	result, err := testdiff.Compare(ctx, repo, base, testdiff.Checkout, changed, gates)
-	found := slices.DeleteFunc(result.Findings, func(f guard.Finding) bool {
+	found := slices.DeleteFunc(append(result.Findings, offLimits(p, changed)...), func(f guard.Finding) bool {
 		return slices.ContainsFunc(o.Allow, func(allowed string) bool { return plan.Covers(allowed, f.File) })
 	})
 	return &Inspection{Base: base, Findings: append([]guard.Finding{}, found...)}, err
+}
+
+// offLimits finds the changed files that the policy lets no task touch unless
+// it names them.
+func offLimits(p *rules.Policy, changed []string) []guard.Finding {
+	f := p.Facts()
+	f.Step, f.Change.By, f.Guard.Undeclared = builtins.StepChange, builtins.RoleImplementer, changed
+	var found []guard.Finding
+	for _, verdict := range p.Check(f) {
+		for _, file := range verdict.Evidence {
+			if _, isChanged := slices.BinarySearch(changed, file); isChanged {
+				found = append(found, guard.Finding{File: file, Line: 1, Kind: verdict.Class, Message: p.Class(verdict.Class).Summary})
+			}
+		}
+	}
+	return found
 }
 
 func changesSince(ctx context.Context, repo *git.Repo, rev string) (base string, changed []string, err error) {
