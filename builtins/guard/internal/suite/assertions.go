@@ -12,6 +12,7 @@ import (
 var (
 	assertionName = regexp.MustCompile(`^(?i:(?:debug_|prop_)?assert|expect|should|verify|check|ensure)(?:$|[A-Z_])`)
 	libraries     = []string{"assert", "require", "Assert", "Assertions", "Require", "is", "strict", "qt"}
+	libraryModule = regexp.MustCompile(`(?:^|[:/])assert(?:/strict)?$|testify/require$`) // under any name
 	fluentStarts  = []string{"expect", "Expect", "assertThat", "assertThatThrownBy", "then", "soft"}
 	fluentFiller  = []string{"to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "at", "deep", "as", "describedAs", "withFailMessage", "resolves"}
 )
@@ -28,7 +29,7 @@ func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
 	if !last.called || e.Index("==", "!=", "+", "{") >= 0 {
 		return false
 	}
-	inLibrary := len(c) > 1 && slices.Contains(libraries, c[len(c)-2].name)
+	inLibrary := len(c) > 1 && slices.Contains(libraries, c[len(c)-2].name) || len(c) == 2 && libraryModule.MatchString(w.imported[c[0].name])
 	byContext := len(c) == 2 && w.language != syntax.Rust && slices.Contains([]string{"t", "s", "suite", "pytest"}, c[0].name) && len(last.args) > 0
 	byAsserter := len(c) == 2 && w.language == syntax.Go && s.vars[c[0].name].expr.String() == "New(t)"
 	byImport := len(c) == 1 && strings.Contains(w.imported[last.name], "assert")

@@ -70,6 +70,9 @@ func (w *walker) readImport(e syntax.Expr) bool {
 		w.importNames(e[1:], e[1:].String())
 	case w.language == syntax.JavaScript && required.Trim("await").At(0).Is("require", "import"):
 		w.importNames(names.Trim("const", "let", "var"), required.Trim("await").At(1).Kids.At(0).Text)
+		if _, next, found := required.Cut(","); found {
+			w.readImport(next)
+		}
 	default:
 		return false
 	}

@@ -22,6 +22,9 @@ func (w *walker) jsTest(c chain, line int, outer *scope) bool {
 	if len(c) > 1 && c[0].name == "t" {
 		c = c[1:] // a subtest
 	}
+	if name := c[0].name; w.imported[name] == "node:test" && name != "mock" && !slices.Contains(jsGroups, name) {
+		c = append(chain{{name: "test", args: c[0].args, called: c[0].called}}, c[1:]...) // under any name
+	}
 	args := c.last().args
 	if len(args) < 2 || !isJSTest(syntax.Node{Text: c[0].name}) || w.language != syntax.JavaScript && w.language != syntax.Go {
 		return false
