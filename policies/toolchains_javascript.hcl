@@ -139,9 +139,8 @@ toolchain "npm" {
   lockfiles = ["package-lock.json", "npm-shrinkwrap.json"]
   signs     = { "package-lock.json" = "", "npm-shrinkwrap.json" = "", "package.json#packageManager" = "^npm@" }
   assume    = true
-
-  # It links a folder, where the others copy it.
-  volatile = { "package.json#{d,devD,optionalD}ependencies.*" = "^(?:file:|\\.).*\\.(?:tgz|tar|tar\\.gz)$" }
+  inputs    = [".npmrc", "patches/**", "**/*.{tgz,tar.gz}"]
+  volatile  = {} # it links a folder, where the others copy it
 
   env     = { npm_config_audit = "false", npm_config_fund = "false", npm_config_update_notifier = "false" }
   offline = { npm_config_offline = "true" }
