@@ -35,3 +35,32 @@ func TestPanicInTheMachineCostsOneTask(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestGateTimeoutFitsTheBasesTime(t *testing.T) {
+	for _, c := range []struct{ set, base, want time.Duration }{
+		{0, time.Second, 10 * time.Minute},
+		{0, time.Hour, 3 * time.Hour},
+		{time.Minute, time.Hour, time.Minute},
+	} {
+		s := simulatedSetup(shippedPolicy(t), []plan.Task{{ID: "t1"}}, 1, 1)
+		s.facts.Settings.GateTimeout = c.set
+		w, now := newWorld(map[string]*fate{"t1": {}}), time.Unix(1e9, 0)
+		m := newMachine(s, w.branch, now)
+		m.reconcile(readHistory(nil), w.reality())
+
+		spec := m.tick(now).Start[0]
+		for spec.Gate == nil || spec.Facts.Task.ID == "" {
+			outcome := w.do(spec)
+			if spec.Gate != nil {
+				if given := spec.Gate.Gates[0].Timeout; c.set == 0 && given <= c.base {
+					t.Errorf("the base needs %v, and is given %v", c.base, given)
+				}
+				outcome.Gates[0].Tally.Took = c.base
+			}
+			spec = m.stepEnded(now, spec.ID, outcome).Start[0]
+		}
+		if got := spec.Gate.Gates[0].Timeout; got != c.want {
+			t.Errorf("with gate_timeout %v and a base of %v, a task's gate gets %v", c.set, c.base, got)
+		}
+	}
+}

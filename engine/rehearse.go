@@ -41,7 +41,9 @@ func (r *runner) rehearse(ctx context.Context, start position) (*Result, error) 
 		return nil, ctx.Err()
 	}
 	m.leavePending(record.Stopped{Message: "This was a dry run.", Next: "Run it without --dry-run."}, func(t *task) bool { return t.status != landed })
-	r.append(m.flush().Records...)
+	for _, pending := range m.flush().Records {
+		r.ledger.Add(pending) // for the JSON; a progress line for each would only be noise
+	}
 	return &Result{Summary: r.ledger.Summary(), Schedule: m.rounds()}, nil
 }
 

@@ -152,7 +152,7 @@ func writeClosing(b *strings.Builder, r *engine.Result) {
 func writeSchedule(b *strings.Builder, r *engine.Result) {
 	fmt.Fprintf(b, "\nThe run could start: %s would go to %s, in this order.\n", record.Count(len(r.Pending), "task"), r.Branch)
 	for i, round := range r.Schedule {
-		fmt.Fprintf(b, "  %d. %s\n", i+1, cell(strings.Join(round, ", ")))
+		fmt.Fprintf(b, "  round %d: %s\n", i+1, cell(strings.Join(round, ", ")))
 	}
 }
 

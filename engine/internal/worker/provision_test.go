@@ -1,8 +1,13 @@
 package worker
 
 import (
+	"errors"
+	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"testing"
+	"time"
 
 	"runplan/engine/internal/git"
 	"runplan/engine/internal/slot"
@@ -10,12 +15,12 @@ import (
 	"runplan/engine/policy"
 )
 
-// BenchmarkProvision checks out and provisions HEAD of the repository at
-// $RUNPLAN_BENCH_PROJECT, whose packages must be in this machine's stores.
+// BenchmarkProvision sets checking out and provisioning a slot against npm ci,
+// on the scratch npm project that make bench leaves in $RUNPLAN_TOOLS.
 func BenchmarkProvision(b *testing.B) {
-	dir := os.Getenv("RUNPLAN_BENCH_PROJECT")
-	if dir == "" {
-		b.Skip("RUNPLAN_BENCH_PROJECT names no project")
+	dir := filepath.Join(os.Getenv("RUNPLAN_TOOLS"), "bench-project")
+	if _, err := os.Stat(dir); err != nil {
+		b.Skip("run make bench")
 	}
 	repo, err := git.Open(b.Context(), dir)
 	if err != nil {
@@ -27,28 +32,40 @@ func BenchmarkProvision(b *testing.B) {
 		b.Fatal(err)
 	}
 	w := &Worker{Repo: repo, Policy: loaded, State: b.TempDir(), Env: git.Environ()}
-	provision := func(b *testing.B) {
+	seconds := func(do func()) float64 {
+		start := time.Now()
+		do()
+		return time.Since(start).Seconds()
+	}
+	provision := func() *workspace {
 		spec := step.Spec{Name: "bench", Facts: loaded.Facts()}
 		ws, err := w.enter(b.Context(), spec, "HEAD", false)
 		if err != nil {
 			b.Fatal(err)
 		}
-		defer ws.leave()
 		if o, err := w.provision(b.Context(), spec, ws); err != nil || o.Failed {
 			b.Fatal(err, o.Facts.Output)
 		}
+		return ws
 	}
-	slots := b.TempDir()
-	b.Run("fresh", func(b *testing.B) {
-		for b.Loop() {
-			w.Slots = slot.NewPool(repo, slots)
-			provision(b)
+	for round := range 5 {
+		npm := seconds(func() {
+			install := exec.Command("npm", "ci", "--offline", "--no-audit", "--no-fund")
+			install.Dir = dir
+			if out, err := install.CombinedOutput(); err != nil {
+				b.Fatalf("%v\n%s", err, out)
+			}
+		})
+		w.Slots = slot.NewPool(repo, b.TempDir())
+		var first *workspace
+		fresh := seconds(func() { first = provision() })
+		cloned := seconds(func() { provision().leave() })
+		first.leave()
+		reused := seconds(func() { provision().leave() })
+		fmt.Printf("  round %d: npm ci --offline %.2f s; of that, a fresh slot %.2f, a cloned one %.2f, a reused one %.3f\n",
+			round+1, npm, fresh/npm, cloned/npm, reused/npm)
+		if err := errors.Join(w.Slots.Close(), os.RemoveAll(filepath.Join(dir, "node_modules"))); err != nil {
+			b.Fatal(err)
 		}
-	})
-	b.Run("reused", func(b *testing.B) {
-		provision(b)
-		for b.Loop() {
-			provision(b)
-		}
-	})
+	}
 }
