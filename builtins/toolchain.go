@@ -45,6 +45,7 @@ type Toolchain struct {
 	InstallUnlocked string   `hcl:"install_unlocked" doc:"Installs offline where there is no lockfile. Without it, a missing lockfile has drifted."`
 	Refresh         []Offer  `hcl:"refresh,block" doc:"What to run when an install is reused: the project's own install scripts."`
 	Installed       []string `hcl:"installed" doc:"What an install makes. It is never committed, and is reused only while nobody has edited it."`
+	Unpacked        string   `hcl:"unpacked" doc:"Offline, for a manager that builds from a shared store. Unpacks what is missing, and prints the store's path; then a line for each package, with its folder, a tab and its archive. A folder that is edited is removed."`
 	Caches          []string `hcl:"caches" doc:"Build caches. They are never committed, and a gate never gets an agent's."`
 
 	Probe  string `hcl:"probe" doc:"Offline. The lockfile has drifted if this fails, or changes it or a manifest."`

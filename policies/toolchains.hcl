@@ -15,6 +15,20 @@ toolchain "go" {
   # A cache that lacks only what other systems need is good enough.
   install = "test -f vendor/modules.txt || go mod download 2>/dev/null || go list -deps -test ./... >/dev/null"
 
+  # Go indexes a module's files once, in its build cache, and never looks
+  # again. The last line has it do so before an agent can add or remove one.
+  unpacked = <<-SH
+    if test -f vendor/modules.txt; then exit; fi
+    { {install}; } >&2 || exit
+    store=$(go env GOMODCACHE) && echo "$store"
+    modules=$(go list -m -e -f '{{if and .Dir (or .Replace .).Version}}{{.Path}} {{.Dir}}{{end}}' all) || exit
+    printf '%s\n' "$modules" | while read -r module dir; do
+      name=$${dir#"$${store%/}"/}
+      printf '%s\t%s\n' "$dir" "$store/cache/download/$${name%@*}/@v/$${name##*@}.zip"
+    done
+    printf '%s\n' "$modules" | cut -d' ' -f1 | xargs go list -e -find >/dev/null || true
+  SH
+
   # go mod tidy would drop a module that a later task is to import, so every
   # direct requirement is put back. It also knows nothing of go.work, and fails
   # on an import of another member: there, the build says whether all is found.
@@ -89,6 +103,16 @@ toolchain "cargo" {
   probe            = "cargo update --workspace --offline"
   warm             = "cargo fetch --locked"
   add              = "cargo add \"$@\""
+
+  unpacked = <<-SH
+    echo "$${CARGO_HOME:-$HOME/.cargo}/registry/src"
+    packages=$(cargo metadata --format-version 1 --offline --all-features --filter-platform "$(rustc -vV | sed -n 's/^host: //p')") || exit
+    printf '%s\n' "$packages" | grep -o '"manifest_path":"[^"]*/registry/src/[^"/]*/[^"/]*/Cargo.toml"' | cut -d'"' -f4 |
+      while read -r manifest; do
+        dir=$${manifest%/*}
+        printf '%s\t%s\n' "$dir" "$${dir%/src/*/*}/cache/$${dir#"$${dir%/*/*}"/}.crate"
+      done
+  SH
 
   repair = <<-SH
     if grep -qs 'directory *= *"vendor"' .cargo/config.toml

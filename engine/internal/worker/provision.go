@@ -30,7 +30,7 @@ func (w *Worker) provision(ctx context.Context, spec step.Spec, ws *workspace) (
 	}
 	o := begin(spec, builtins.StepProvision)
 	o.Facts.Toolchain = builtins.ToolchainFacts{}
-	if err := p.install(ctx, &o); err != nil {
+	if err := w.installWatched(ctx, spec, p, &o); err != nil {
 		return o, err
 	}
 	if setup := spec.Facts.Settings.Setup; setup != "" && !o.Failed {

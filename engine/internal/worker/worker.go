@@ -36,6 +36,7 @@ type Worker struct {
 	sandbox  sandbox.Sandbox
 	checkout checkoutWatch
 	projects recentProjects
+	stores   sharedStores
 	hook     lazy.Value[*hook.Hook]
 	toCopy   lazy.Value[[]string]
 	unsaved  sync.Map // step name -> *unsavedWork
@@ -49,6 +50,7 @@ func (w *Worker) Do(ctx context.Context, spec step.Spec) step.Outcome {
 		outcome = step.Outcome{Facts: spec.Facts, Failed: true, Notes: outcome.Notes, UnbookedUSD: outcome.UnbookedUSD}
 		outcome.Facts.Step, outcome.Facts.Error = builtins.StepInternal, logtext.NewMasker(w.Env).Mask(logtext.Clean(err.Error()))
 	}
+	outcome.Notes = append(outcome.Notes, w.storeNotes(spec)...)
 	if outcome.Failed {
 		outcome.Facts.Host = w.Host()
 	}
@@ -71,7 +73,7 @@ func (w *Worker) try(ctx context.Context, spec step.Spec) (outcome step.Outcome,
 	case spec.Merge != nil:
 		return w.merge(ctx, spec)
 	case spec.Gate != nil:
-		return w.allGates(ctx, spec)
+		return w.gatesOnIntactStores(ctx, spec)
 	case spec.Repair != nil:
 		return w.repair(ctx, spec)
 	case spec.Tick != nil:
