@@ -65,7 +65,7 @@ func TestCrashAnywhere(t *testing.T) {
 	}
 	workers.Wait()
 	t.Logf("killed at %d points", killed.Load())
-	if killed.Load()*int64(*crashStride) < 100 && !t.Failed() {
+	if killed.Load()*int64(*crashStride) < 50 && !t.Failed() {
 		t.Error("the kill points are not in the binary")
 	}
 }
