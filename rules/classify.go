@@ -101,7 +101,11 @@ func erred(kind string, block dsl.Block, err error, f builtins.Facts) Verdict {
 
 func lastLines(f builtins.Facts) []string {
 	const most = 8
-	lines := slices.DeleteFunc(strings.Split(f.Output+"\n"+f.Error, "\n"), isBlank)
+	output := f.Output
+	if len(f.Gate.Tolerated) > 0 {
+		output = f.Tests.Digest // it leaves out their text
+	}
+	lines := slices.DeleteFunc(strings.Split(output+"\n"+f.Error, "\n"), isBlank)
 	return clipped(lines[max(0, len(lines)-most):])
 }
 

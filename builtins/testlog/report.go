@@ -39,8 +39,8 @@ func tallyOf(word string, n int) tally {
 	return tally{}
 }
 
-// Report ends the reading. Its digest leaves out the tests with these IDs,
-// which are known to fail.
+// Report ends the reading. Its causes and digest leave out the tests with
+// these IDs, which are known to fail.
 func (r *Reader) Report(known ...string) Report {
 	r.endLine()
 	for _, s := range r.goTest.running { // the gate was ended in mid-test
@@ -54,7 +54,7 @@ func (r *Reader) Report(known ...string) Report {
 		count = r.marked
 	}
 	report := Report{Ran: max(count.ran, 0), Skipped: count.skipped, CompileErrors: compileErrors(r.loose.lines())}
-	causes, explained := r.addFailures(&report)
+	causes, explained := r.addFailures(&report, known)
 	assertions, loose := siftLoose(r.loose.lines())
 	if !explained {
 		report.Assertions = append(report.Assertions, assertions...)
@@ -69,29 +69,28 @@ func (r *Reader) Report(known ...string) Report {
 	if report.NoneFound = r.none && !report.Seen && onlyTests; report.NoneFound {
 		report.NoneExit = r.noneExit
 	}
-	isNew := func(f Failure) bool { return !slices.Contains(known, ID(f)) }
-	report.Digest = r.digest(explained && onlyTests && slices.ContainsFunc(report.Failed, isNew), known)
+	report.Digest = r.digest(explained && onlyTests, known)
 	return report
 }
 
-// addFailures also says whether some test explained its own failure, in which
+// addFailures also says whether some new test explained its own failure, in which
 // case the lines outside tests are only noise.
-func (r *Reader) addFailures(report *Report) (causes []string, explained bool) {
+func (r *Reader) addFailures(report *Report, known []string) (causes []string, explained bool) {
 	for _, s := range r.failures {
 		if s.parent {
 			continue
 		}
 		failedAssertion, words := s.sift()
-		causes = append(causes, words...)
-		if failedAssertion != "" {
+		if s.Message = failedAssertion; failedAssertion != "" {
 			report.Assertions = append(report.Assertions, failedAssertion)
-			words = []string{failedAssertion}
-		}
-		if len(words) > 0 {
-			s.Message, explained = words[0], true
+		} else if len(words) > 0 {
+			s.Message = words[0]
 		}
 		if s.crashed {
 			s.Name += " (panic)"
+		}
+		if !slices.Contains(known, ID(s.Failure)) {
+			causes, explained = append(causes, words...), explained || s.Message != ""
 		}
 		if !s.broken {
 			report.Failed = append(report.Failed, s.Failure)

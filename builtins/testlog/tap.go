@@ -42,8 +42,10 @@ func (r *Reader) tapLine(line string) bool {
 		r.summary(tallyOf(m[1], n))
 	} else if strings.HasPrefix(line, "Bail out!") {
 		r.broke(line)
+	} else if strings.HasPrefix(strings.TrimSpace(line), "1..") {
+		r.open = nil
 	} else {
-		return strings.HasPrefix(line, "TAP version") || strings.HasPrefix(strings.TrimSpace(line), "1..")
+		return strings.HasPrefix(line, "TAP version")
 	}
 	return true
 }

@@ -144,3 +144,12 @@ func FuzzRead(f *testing.F) {
 		_ = NewReader("", strings.Clone).JUnit(strings.NewReader(output))
 	})
 }
+
+func TestKnownFailureIsNoCause(t *testing.T) {
+	r := NewReader("", strings.Clone)
+	_, _ = fmt.Fprint(r, "--- FAIL: TestOld (0.00s)\n    a_test.go:9: connection refused\nFAIL\tm\t0.1s\nlint: 2 files are untidy\n")
+	const want = "lint: 2 files are untidy"
+	if got := r.Report("m TestOld"); got.Causes != want || got.Digest != want {
+		t.Errorf("causes %q, digest %q", got.Causes, got.Digest)
+	}
+}
