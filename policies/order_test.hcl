@@ -55,6 +55,10 @@ test "a gate with several things wrong" {
     given  = { tests.causes = "Cannot find module 'express'\nconnect ECONNREFUSED 127.0.0.1:43121" }
     expect = { rule = "log-own-server-is-gone" }
   }
+  case "an error that a mock raised is no missing package" {
+    given  = { tests.causes = "No module named 'httpx'", output = ">   raise effect" }
+    expect = { rule = "log-error-is-made-up" }
+  }
   case "a missing package is installed before the disk is blamed" {
     given  = { tests.causes = "Cannot find module 'express'\nread-only file system" }
     expect = { rule = "log-package-is-not-installed" }

@@ -77,9 +77,10 @@ rule "lockfile-has-drifted" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `missing go\.sum entry|updates to go\.(?:mod|sum) needed|inconsistent vendoring|import lookup disabled by -mod|diff current/go\.(?:mod|sum) tidy/` ||
-    tests.causes matches `no required module provides package` && !(tests.causes matches `provides package \S+/(?:internal|pkg|cmd)/`) ||
+    tests.causes matches `no required module provides package` && !(tests.causes matches `provides package \S+/\S+/(?:internal|pkg|cmd)/`) &&
+    none(tests.broken, tests.causes contains 'provides package ' + # + '/') ||
     tests.causes matches `can only install (?:packages when|with an existing)|ERR_PNPM_(?:OUTDATED_LOCKFILE|NO_LOCKFILE|LOCKFILE_\w+)|lockfile needs to be updated|YN0028|lockfile had changes|present in your lockfile` ||
-    tests.causes matches `lock ?file .*(?:needs to be updated|--locked was passed)|changed significantly since poetry\.lock|Pipfile\.lock .*out of date|lock file is not up to date|Lockfile does not contain pattern|gemspecs for path gems changed`
+    tests.causes matches `lock ?file .*(?:needs to be updated|--locked was passed)|changed significantly since poetry\.lock|Pipfile\.lock .*out of date|lock file is not up to date|Lockfile does not contain pattern|gemspecs for path gems changed|Unable to find lockfile at`
   EXPR
   class   = "lockfile-out-of-sync"
   message = "`${gate.command}` found a lockfile that does not match its manifest."
@@ -89,7 +90,7 @@ rule "store-lacks-a-package" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `module lookup disabled by GOPROXY|verifying \S+: checksum mismatch|ENOTCACHED|code (?:EINTEGRITY|ETARGET|ERESOLVE|E404)|ERR_PNPM_(?:NO_OFFLINE|NO_MATCHING|TARBALL|FETCH_404)` ||
-    tests.causes matches `request in offline mode|--offline was specified|you're using offline mode|in offline mode and the artifact|No cached version|no matching package named|No matching distribution found|Could not resolve dependencies|has not been downloaded from it before|failed to select a version|attempting to make an HTTP request`
+    tests.causes matches `request in offline mode|--offline was specified|you're using offline mode|in offline mode and the artifact|No cached version|no matching package named|No matching distribution found|Could not resolve dependencies|has not been downloaded from it before|failed to select a version|attempting to make an HTTP request|was not found in the cache|No solution found when resolving`
   EXPR
   class   = "dep-provision-failed"
   message = "`${gate.command}` needs a package that could not be fetched."

@@ -12,27 +12,45 @@ rule "log-own-server-is-gone" {
   message = "A server that the tests start themselves was not there."
 }
 
+# A system's error that a mock raised, or whose stack starts in a test file.
+rule "log-error-is-made-up" {
+  step    = "gate"
+  when    = <<-EXPR
+    output matches `(?m)^>? +raise (?:effect$|\w+Error\(errno\.E)` ||
+    output matches `code: 'E[A-Z]+'\n +stack: \|-\n.*[./_](?:test|spec)\.[cm]?[jt]s:\d`
+  EXPR
+  class   = "gate-red-code"
+  message = "The error reads like the machine's, but the project raised it itself."
+}
+
 rule "log-package-is-not-installed" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)|Could not resolve:?|Can't resolve) ['"]?(?:@\w[\w.-]*/|\S*node_modules/|[a-z][\w.-]*(?:['"]|/[\w/-]+['"]))` &&
-    !(tests.causes matches `Cannot find module '(?:src|lib|app|tests?)/|Could not resolve host`) ||
+    tests.causes matches `(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)|Could not resolve:?|Can't resolve) ['"]?(?:@\w[\w.-]*/|\S*node_modules/|[a-z][\w.-]*(?:['"]|/[\w/-]+['"])|[a-z][\w.-]*/(?:lib|dist)/)` &&
+    !(tests.causes matches `Cannot find module '(?:src|lib|app|tests?|utils|helpers|components|services|models)/|Could not resolve host`) ||
     tests.causes matches `(?m)No module named '?[A-Za-z]\w*'?$|(?:PackageNotFound|DistributionNotFound)|cannot load such file -- [a-z]|Can't locate \S+\.pm in @INC|Bundler::GemNotFound` ||
     tests.causes matches `ERR_PACKAGE_PATH_NOT_EXPORTED|node_modules missing|npx canceled due to missing packages|could not determine executable to run|NODE_MODULE_VERSION|Couldn't find the node_modules state file` ||
     tests.causes matches `\b(?:tsc|jest|vitest|eslint|mocha|prettier|vite|tsx|ts-node|next|webpack|ava|biome|playwright|c8|nyc): (?:command )?not found|node_modules/\.bin/\S+: (?:not found|No such file)` ||
     tests.causes matches `UNMET DEPENDENCY|code ELSPROBLEMS|which is not installed|has requirement .* but you have|Integrity check failed|ERR_DLOPEN_FAILED|Could not locate the bindings|Could not find \S+ in (?:locally installed|any of the sources)` ||
-    tests.causes matches `couldn't find the (?:plugin|config)|Preset \S+ not found|Test environment \S+ cannot be found|MISSING DEPENDENCY|Command "[\w-]+" not found|cannot import name .*-packages/|requested module '[@a-z][^']*' does not provide` ||
+    tests.causes matches `couldn't find the (?:plugin|config)|Preset \S+ not found|Test environment \S+ cannot be found|MISSING DEPENDENCY|Command "[\w-]+" not found|cannot import name .*-packages/` ||
+    output matches `SyntaxError: The requested module '[@a-z][^':]*' does not provide` ||
+    tests.causes matches `(?:package|NoClassDefFoundError:) (?:org[./](?:junit|apache|mockito|slf4j|assertj|springframework)|com[./](?:google|fasterxml))\b|Run .dotnet restore|vendor/autoload\.php` ||
+    tests.causes matches `Require stack:\n- \S*node_modules/` && !(tests.causes matches `Cannot find module '/`) ||
+    tests.causes matches `Module [@a-z]\S* in the \w+ option was not found|pytest: error: unrecognized arguments: (?:--cov|-n\b)|Missing required plugins|Do you need to install type definitions` ||
     any(tests.compile_errors, .message matches `TS2307: Cannot find module '(?:@\w|[a-z])|TS2688|TS7016: .* module '[@a-z]`)
   EXPR
   class   = "dep-provision-failed"
   message = "A package that the project uses is not installed."
 }
 
+# The system's words count where a program reports them: after a colon or an error
+# number, and not in the middle of a sentence or in quotes.
 rule "log-disk-refuses-writes" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `(?i)no space left on device|disk quota exceeded|disk is full|read-only file ?system|input/output error|stale (?:nfs )?file handle|file size limit exceeded|file too large` ||
-    tests.causes matches `\b(?:ENOSPC|EROFS|EDQUOT):|code:? '?(?:ENOSPC|EROFS|EDQUOT)|No usable temporary directory|creating work dir: |(?:Cannot|couldn't) create (?:a )?temp|mktemp: failed`
+    tests.causes matches `(?im)(?:^|: |\] | \(|message: ")(?:no space left on device|disk quota exceeded|read-only file ?system|input/output error|stale (?:nfs )?file handle|file too large)` ||
+    tests.causes matches `(?i)disk is full|out of diskspace|disk i/o error|readonly database|file size limit exceeded` ||
+    tests.causes matches `\b(?:ENOSPC|EROFS|EDQUOT):|code:? '?(?:ENOSPC|EROFS|EDQUOT)|No usable temporary directory|creating work dir: |(?:Cannot|couldn't) create (?:a )?temp|mktemp: failed|failed to initialize build cache|GOCACHE is not defined`
   EXPR
   class   = "gate-red-env"
   message = "A disk is full, read-only or failing."
@@ -41,10 +59,12 @@ rule "log-disk-refuses-writes" {
 rule "log-network-is-down" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `(?i)connection refused|could(?: not|n't) (?:resolve (?:host|proxy)|connect to)|failed to connect to|can't connect to|network is unreachable|no route to host|no such host` ||
+    tests.causes matches `(?im)(?:^|: |\] | \(|message: "|\d\. )connection refused(?:$|\S| [^a-z]| at )` ||
+    tests.causes matches `(?i)could(?: not|n't) (?:resolve (?:host|proxy)|connect to)|failed to connect to|can't connect to|network is unreachable|no route to host|no such host` ||
     tests.causes matches `(?i)temporary failure in name resolution|name or service not known|nodename nor servname|failed to lookup address|could not translate host name|cannot connect to the docker daemon|error connecting to|ServerSelection(?:Timeout)?Error|password authentication failed` ||
     tests.causes matches `connect ECONNREFUSED \S*[\d/]|(?:code:?|errno) '?ECONNREFUSED|(?:connect|getaddrinfo|code:?|errno) '?(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH)|connect ETIMEDOUT|dial tcp .*i/o timeout|TLS handshake timeout` ||
-    tests.causes matches `UnknownHostException|ERR_CONNECTION_REFUSED|ERR_NAME_NOT_RESOLVED|Is the server running|connection to server .* failed|valid Docker environment|Could not transfer artifact` ||
+    tests.causes matches `UnknownHostException|ERR_CONNECTION_REFUSED|ERR_NAME_NOT_RESOLVED|Is the server running|dial unix .*no such file|connect ENOENT|connection to server .* failed|valid Docker environment|Could not transfer artifact` ||
+    tests.causes matches `(?m)(?:error: '|TypeError: )fetch failed'?$|Unable to connect\. Is the computer|ConnectionRefused\b|java\.net\.ConnectException|Could not read from remote repository|too many clients|database system is (?:starting|shutting)|:\d+ - no response$` ||
     tests.causes matches `(?i)certificate (?:verify failed|signed by unknown authority|has expired)|unable to get local issuer|self.signed certificate|proxyconnect|terminal prompts disabled|permission denied \(publickey`
   EXPR
   class   = "gate-red-env"
@@ -60,14 +80,19 @@ rule "log-port-is-taken" {
   message = "Something else holds a port that the tests need."
 }
 
-# A missing script of the project's own has a slash in its name.
+# A missing script of the project's own has a slash in its name, a shell function
+# an underscore, and a header quotes around it.
 rule "log-program-is-missing" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `(?m)(?:^|: )[\w.+-]+: (?:command )?not found'?$|command not found: |executable file not found in|spawn(?:Sync)? [\w.+-]+ ENOENT|Cannot run program "[\w.+-]+"` ||
+    tests.causes matches `(?m)(?:^|: |')(?:pg_)?[[:alnum:].+-]+: (?:command )?not found'?$|command not found: |executable file not found in|spawn(?:Sync)? [\w.+-]+ ENOENT|Cannot run program "[\w.+-]+"` ||
     tests.causes matches `(?m)^(?:make(?:\[\d+\])?|(?:/usr/bin/)?env): ['‘]?[\w.+-]+['’]?: (?:No such file or directory|Command not found)|bad interpreter|(?:linker|C compiler) \S+ not found|no such command: ` ||
-    tests.causes matches `error while loading shared libraries|cannot open shared object file|GLIBC_[\d.]+' not found|JAVA_HOME .*(?:not set|invalid|not defined)|cannot open display|Missing X server` ||
-    tests.causes matches `FileNotFoundError: .*No such file or directory: '[\w+-]+'|fatal error: \w+/[\w/]+\.h: No such file|cannot find -l\w|pkg-config search path|Could not find a valid \w+ installation` ||
+    tests.causes matches `error while loading shared libraries|cannot open shared object file|GLIBC_[\d.]+' not found|JAVA_HOME .*(?:not set|invalid|not defined)|cannot open display|Missing X server|unsupported locale setting` ||
+    tests.causes matches `(?im)(?:^|: )[\w.+-]+ (?:is not installed|is required but|not found (?:in|on) (?:your )?\$?PATH)` ||
+    tests.causes matches `FileNotFoundError: .*No such file or directory: '[\w+-]+'` && output contains 'subprocess' ||
+    output matches `fatal error: .*(?:No such file or directory|file not found)\n.*# *include *<` ||
+    tests.causes matches `(?i)failed to (?:run|spawn|execute) [\w -]+: .*(?:kind: NotFound|os error 2\))|requires cgo|target may not be installed|No CMAKE_\w+_COMPILER|rustup could not choose` ||
+    tests.causes matches `cannot find -l\w|pkg-config search path|Could not find a valid \w+ installation` ||
     exit == 127 && tests.causes == ''
   EXPR
   class   = "gate-red-env"
@@ -78,17 +103,22 @@ rule "log-toolchain-is-the-wrong-version" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `requires go ?>?=? ?1|toolchain not available|does not match go tool version|code EBADENGINE|ERR_PNPM_UNSUPPORTED_ENGINE|engine "\w+" is incompatible|No such built-in module|node: bad option` ||
-    tests.causes matches `requires rustc|rustc \S+ is not supported|toolchain '.*' is not installed|requires a different Python|UnsupportedClassVersionError|release version \d+ not supported|invalid (?:target|source) release|requires Node(?:\.js)? |feature \S+ is required|lock file version \d+ requires|invalid go version|CMake [\d.]+ or higher is required`
+    tests.causes matches `requires rustc|rustc \S+ is not supported|toolchain '.*' is not installed|requires a different Python|UnsupportedClassVersionError|release version \d+ not supported|invalid (?:target|source) release|requires Node(?:\.js)? |feature \S+ is required|lock file version \d+ requires|invalid go version|CMake [\d.]+ or higher is required` ||
+    tests.causes matches `(?:(?:Object|Map)\.groupBy|Promise\.(?:withResolvers|try)|Array\.fromAsync|fs\.globSync|\.to(?:Sorted|Reversed)) is not a function|\b(?:structuredClone|fetch) is not defined` ||
+    tests.causes matches `Perl v[\d.]+ required|unrecognized command.line option .-std=|Unsupported class file major version|Required-Version|requires pytest-\d|does not match the running version|No interpreter found for Python|version of Cargo is older` ||
+    output matches `SyntaxError: The requested module 'node:\w+' does not provide`
   EXPR
   class   = "gate-red-env"
   message = "The installed toolchain is not the version that the project needs."
 }
 
-# Only names that say where a service is, or how to log in to it: any other may be a typing mistake.
+# Only names that say where a service is or how to log in to it, or that the project
+# asks for in words: any other may be a typing mistake.
 rule "log-variable-is-not-set" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `KeyError: '[A-Z_]+_(?:URL|DSN|TOKEN|API_KEY|PASSWORD)'|\b[A-Z_]+_(?:URL|DSN|TOKEN|API_KEY|PASSWORD)\b.{0,25}(?:not set|must be set|unbound variable)`
+    tests.causes matches `KeyError: '[A-Z_]+_(?:URL|DSN|TOKEN|API_KEY|PASSWORD)'|\b[A-Z_]+_(?:URL|DSN|TOKEN|API_KEY|PASSWORD)\b.{0,25}(?:not set|must be set|is required|unbound variable)` ||
+    tests.causes matches `(?i)env(?:ironment)? var(?:iable)?\b.{0,40}(?:not set|must be set|is required|is missing)|missing (?:required )?env(?:ironment)? var`
   EXPR
   class   = "gate-red-env"
   message = "An environment variable that the tests need is not set."
@@ -100,7 +130,9 @@ rule "log-access-is-denied" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `(?i)(?:permission denied|operation not permitted).*[ '"]/(?:home|root|Users|var|usr|etc|opt|run|srv|mnt|dev|data|nonexistent|\.)|/(?:home|root|Users|var|usr|etc|opt|run|srv|mnt|dev|data|\.cache)/\S*(?: .*)?: (?:permission denied|operation not permitted)` ||
-    tests.causes matches `(?i)(?:bind|listen)\b.*permission denied|detected dubious ownership|index\.lock': File exists|Please tell me who you are|gpg failed to sign` ||
+    tests.causes matches `(?i)(?:bind|listen)\b.*permission denied|detected dubious ownership|\.lock': File exists|Please tell me who you are|gpg failed to sign` ||
+    tests.causes matches `\[Errno 13\] Permission denied: '|EACCES: permission denied, \w+ '|(?:open|mkdir) \S+: permission denied|FileNotFoundException: .*\(Permission denied\)|AccessDeniedException: ` &&
+    !(tests.causes matches `(?i)denied.*(?:/tmp/|\.sh')|/tmp/.*denied`) ||
     len(tests.failed) == 0 && tests.causes matches `(?i)permission denied|operation not permitted|insufficient permission|code EACCES` &&
     !(tests.causes matches `(?:\./\S+|\.sh): Permission denied`)
   EXPR
@@ -108,14 +140,15 @@ rule "log-access-is-denied" {
   message = "The machine refused access to something that the gate needs."
 }
 
-# A test that fills its heap, or leaks files, is the code.
+# A test that fills its heap, leaks files or kills a slow child is the code.
 rule "log-resources-ran-out" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `(?i)cannot allocate memory|\bENOMEM:|spawn (?:ENOMEM|EAGAIN)|failed to reserve|could not reserve enough space|virtual memory exhausted|out of memory allocating|fatal process o(?:om|ut of memory)` ||
-    tests.causes matches `(?im)(?:fork|pthread_create).*resource temporarily unavailable|cannot fork|failed to create new OS thread|signal: killed|signal: 9, SIGKILL|killed signal terminated|(?:^|\] )Killed$|Error 137$` ||
-    tests.causes matches `(?m)^MemoryError$|can't start new thread|unable to create native thread|memory allocation of \d{1,9} bytes failed|inotify|limit for number of file watchers` ||
-    len(tests.failed) + len(tests.broken) == 0 && (exit == 137 || tests.causes matches `(?i)too many open files|out of memory`)
+    tests.causes matches `(?im)(?:fork|pthread_create).*resource temporarily unavailable|cannot fork|failed to create new OS thread|signal: 9, SIGKILL|killed signal terminated|(?:^|\] )Killed$|Error 137$` ||
+    tests.causes matches `(?m)^MemoryError$|can't start new thread|unable to create native thread|memory allocation of \d{1,9} bytes failed|inotify \w+ limit|initialization of VM|limit for number of file watchers` ||
+    len(tests.failed) + len(tests.broken) == 0 && (exit == 137 || tests.causes matches `(?i)too many open files|out of memory`) ||
+    len(tests.failed) == 0 && tests.causes matches `signal: killed`
   EXPR
   class   = "gate-red-env"
   message = "The machine ran out of memory, processes or file handles."

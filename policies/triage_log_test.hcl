@@ -10,6 +10,11 @@ test "a package is not installed" {
   case "npm ls" { given = { output = "npm error code ELSPROBLEMS" } }
   case "eslint" { given = { output = "ESLint couldn't find the plugin \"eslint-plugin-x\"." } }
   case "tsc" { given = { output = "a.ts(1,20): error TS2307: Cannot find module 'zod' or its corresponding type declarations." } }
+  case "javac" { given = { output = "A.java:1: error: package org.junit does not exist" } }
+  case "a file in a package" { given = { output = "Error: Cannot find module 'highlight.js/lib/core.js'" } }
+  case "a package with files missing" { given = { output = "Error: Cannot find module './core'\nRequire stack:\n- /repo/node_modules/a/index.js" } }
+  case "a plugin" { given = { output = "pytest: error: unrecognized arguments: --cov=shop" } }
+  case "an old version" { given = { output = "SyntaxError: The requested module 'zod' does not provide an export named 'z'" } }
 }
 
 test "a disk refuses writes" {
@@ -19,6 +24,8 @@ test "a disk refuses writes" {
   case "go" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: open out.json: read-only file system\nFAIL\tm\t0.1s" } }
   case "node" { given = { output = "FAIL a.test.js\n  ● works\n    EDQUOT: unknown error, write\nTests:       1 failed, 1 total" } }
   case "cargo" { given = { output = "---- a stdout ----\nthread 'a' panicked at src/lib.rs:3:9:\ncalled `Result::unwrap()` on an `Err` value: Os { code: 28, kind: StorageFull, message: \"No space left on device\" }" } }
+  case "sqlite" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   sqlite3.OperationalError: attempt to write a readonly database\n=== 1 failed in 0.1s ===" } }
+  case "where no error was wanted" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: got error \"write a: no space left on device\", want none\nFAIL\tm\t0.1s" } }
 }
 
 test "the network is down" {
@@ -32,6 +39,11 @@ test "the network is down" {
   case "node" { given = { output = "FAIL a.test.js\n  ● works\n    connect ECONNREFUSED 127.0.0.1:6379\nTests:       1 failed, 1 total" } }
   case "maven" { given = { output = "[ERROR] shop.DbTest.loads -- Time elapsed: 0.1 s <<< ERROR!\njava.net.UnknownHostException: db" } }
   case "tls" { given = { output = "curl: (60) SSL certificate problem: unable to get local issuer certificate" } }
+  case "fetch" { given = { output = "not ok 1 - a\n  ---\n  error: 'fetch failed'\n  ..." } }
+  case "an expectation that passes an error on" { given = { output = "---- a stdout ----\nthread 'a' panicked at src/lib.rs:3:9:\nthe pool should open: Os { code: 111, kind: ConnectionRefused, message: \"Connection refused\" }" } }
+  case "a wish that it be up" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: expected the API to be up, got dial tcp 127.0.0.1:8099: connect: connection refused\nFAIL\tm\t0.1s" } }
+  case "a socket" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: dial unix /run/db.sock: connect: no such file or directory\nFAIL\tm\t0.1s" } }
+  case "wrapped by a handler" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   ConnectionRefusedError: [Errno 111] Connection refused\nDuring handling of the above exception, another exception occurred:\nE   RuntimeError: database unavailable\n=== 1 failed in 0.1s ===" } }
 }
 
 test "a port is taken" {
@@ -48,6 +60,14 @@ test "a test's own server is gone" {
   case "node" { given = { output = "FAIL a.test.js\n  ● works\n    connect ECONNREFUSED 127.0.0.1:42477\nTests:       1 failed, 1 total" } }
 }
 
+test "an error is made up" {
+  given  = { step = "gate", exit = 1 }
+  expect = { rule = "log-error-is-made-up", class = "gate-red-code" }
+
+  case "by a mock" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   raise effect\nE   OSError: [Errno 28] No space left on device\n=== 1 failed in 0.1s ===" } }
+  case "in a test file" { given = { output = "not ok 1 - a\n  ---\n  error: 'connect ECONNREFUSED 127.0.0.1:5432'\n  code: 'ECONNREFUSED'\n  stack: |-\n    Object.query (/repo/a.test.js:3:35)\n  ..." } }
+}
+
 test "a program is missing" {
   given  = { step = "gate", exit = 1 }
   expect = { rule = "log-program-is-missing", class = "gate-red-env" }
@@ -55,8 +75,12 @@ test "a program is missing" {
   case "sh" { given = { output = "check.sh: 2: shellcheck: not found" } }
   case "make" { given = { output = "make: cc: No such file or directory" } }
   case "a library" { given = { output = "./a: error while loading shared libraries: libpq.so.5" } }
-  case "python" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   FileNotFoundError: [Errno 2] No such file or directory: 'pandoc'\n=== 1 failed in 0.1s ===" } }
+  case "python" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   subprocess.run(cmd)\nE   FileNotFoundError: [Errno 2] No such file or directory: 'pandoc'\n=== 1 failed in 0.1s ===" } }
   case "silently" { given = { exit = 127 } }
+  case "a system header" { given = { output = "a.c:1:10: fatal error: sodium.h: No such file or directory\n    1 | #include <sodium.h>" } }
+  case "rust" { given = { output = "---- a stdout ----\nthread 'a' panicked at src/lib.rs:3:9:\nfailed to run protoc: Os { code: 2, kind: NotFound, message: \"No such file or directory\" }" } }
+  case "a linker" { given = { output = "/usr/bin/ld: cannot find -lpq" } }
+  case "as a script says it" { given = { output = "golint is not installed" } }
 }
 
 test "a toolchain is too old" {
@@ -65,6 +89,9 @@ test "a toolchain is too old" {
 
   case "go" { given = { output = "go: go.mod requires go >= 1.99 (running go 1.26)" } }
   case "cargo" { given = { output = "error: rustc 1.70.0 is not supported by the following package:" } }
+  case "node" { given = { output = "not ok 1 - a\n  ---\n  error: 'Object.groupBy is not a function'\n  ..." } }
+  case "perl" { given = { output = "Perl v5.40.0 required--this is only v5.36.0, stopped at t/a.t line 1." } }
+  case "an export of node" { given = { output = "SyntaxError: The requested module 'node:util' does not provide an export named 'styleText'" } }
 }
 
 test "a variable is not set" {
@@ -73,6 +100,8 @@ test "a variable is not set" {
 
   case "python" { given = { output = "KeyError: 'DATABASE_URL'" } }
   case "sh" { given = { output = "check.sh: 3: GITHUB_TOKEN: parameter not set" } }
+  case "in words" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: PGHOST environment variable is required\nFAIL\tm\t0.1s" } }
+  case "thrown by the project" { given = { output = "throw new Error('DATABASE_URL is not set')\n^\nError: DATABASE_URL is not set" } }
 }
 
 test "words that only look like the machine's" {
@@ -92,6 +121,8 @@ test "access is denied" {
   case "outside the project" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   PermissionError: [Errno 13] Permission denied: '/var/cache/app'\n=== 1 failed in 0.1s ===" } }
   case "a low port" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: listen tcp :80: bind: permission denied\nFAIL\tm\t0.1s" } }
   case "to a tool" { given = { output = "mkdir: cannot create directory 'build': Permission denied" } }
+  case "inside the project" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   PermissionError: [Errno 13] Permission denied: 'out/a'\n=== 1 failed in 0.1s ===" } }
+  case "a lock of git" { given = { output = "fatal: Unable to create '/repo/.git/refs/heads/x.lock': File exists." } }
 }
 
 test "resources ran out" {
@@ -103,6 +134,8 @@ test "resources ran out" {
   case "threads" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   RuntimeError: can't start new thread\n=== 1 failed in 0.1s ===" } }
   case "killed" { given = { exit = 137 } }
   case "a compiler's heap" { given = { output = "FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory" } }
+  case "a compiler is killed" { given = { output = "m: /usr/local/go/pkg/tool/compile: signal: killed" } }
+  case "java" { given = { output = "Error occurred during initialization of VM" } }
 }
 
 test "words that only sound like the machine are the code" {
@@ -123,6 +156,29 @@ test "words that only sound like the machine are the code" {
   case "a test that leaks files" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: open a: too many open files\nFAIL\tm\t0.1s" } }
   case "a silent crash" { given = { exit = 139 } }
   case "silence that is not a saved log's" { given = { gate.from_log = false } }
+  case "in a quoted result" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: Wrap() = \"connection refused\"\nFAIL\tm\t0.1s" } }
+  case "logged before a hang" { given = { output = "retrying: connection refused\npanic: test timed out after 1s" } }
+  case "got over" { given = { output = "cache: Connection refused, continuing without it\nFAIL: total is 3" } }
+  case "in a line that git quotes" { given = { output = "a:1: trailing whitespace.\n+connection refused" } }
+  case "in a line that grep quotes" { given = { output = "src/a.js:3:console.log(\"connection refused\")" } }
+  case "a header in quotes" { given = { output = "a.c:1:10: fatal error: util/str.h: No such file or directory\n    1 | #include \"util/str.h\"" } }
+  case "a mistyped function" { given = { output = "t.sh: line 3: run_tets: command not found" } }
+  case "a data file" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   FileNotFoundError: [Errno 2] No such file or directory: 'fixtures'\n=== 1 failed in 0.1s ===" } }
+  case "a slow child" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: signal: killed\nFAIL\tm\t0.1s" } }
+  case "a package under the failed one" { given = { output = "a.go:2:8: no required module provides package example.com/m/pricing; to add it:\nFAIL\texample.com/m [setup failed]" } }
+  case "in a name that bun prints" { given = { output = "(fail) handles connection refused [4.71ms]" } }
+  case "in a name that a script prints" { given = { output = "retries on connection refused ... ok\ntotals ... FAILED" } }
+  case "in the wrong error" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: wrong error: no space left on device\nFAIL\tm\t0.1s" } }
+  case "logged before an exception" { given = { output = "WARN Connection refused\nException in thread \"main\" java.lang.IllegalStateException: no total" } }
+  case "in a sentence" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   Failed: did not retry on connection refused\n=== 1 failed in 0.1s ===" } }
+  case "as data" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   ValueError: invalid literal for int() with base 10: 'No space left on device'\n=== 1 failed in 0.1s ===" } }
+  case "in underlined source" { given = { output = "const e = 'ENOSPC: no space left on device' +;\n      ^\nSyntaxError: Unexpected token ';'" } }
+  case "before a handler with a bug" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   OSError: [Errno 28] No space left on device\nDuring handling of the above exception, another exception occurred:\nE   AttributeError: no attribute 'reason'\n=== 1 failed in 0.1s ===" } }
+}
+
+test "a Go module whose owner is named like a project's folder" {
+  given  = { step = "gate", exit = 1, output = "a.go:2:8: no required module provides package github.com/pkg/errors; to add it:" }
+  expect = { class = "lockfile-out-of-sync" }
 }
 
 test "with no output and no probe, nothing is known" {

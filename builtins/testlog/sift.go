@@ -13,21 +13,30 @@ var (
 		`did not panic|panic did not contain|^\s*Error Trace:|^\s*Failed test |^\s*operator: |Failed asserting|Assert\.\w+\(\) Failure|` +
 		`Expected equality of|[,;] want\b|\(-want|\(-got|(?i:\b(?:expected|want(?:ed)?)\b.*\b(?:got|but (?:was|found)|actual|received)\b|\bgot\b.*\b(?:expected|want(?:ed)?)\b)`)
 	// comparison is weaker, and counts only inside a failed test.
-	comparison = regexp.MustCompile(`(?i)\b(?:expected|want(?:ed|s)?|should)\b|^\s*(?:got|actual|received)\b *:`)
+	comparison = regexp.MustCompile(`(?i)\b(?:expected|want(?:ed|s)?|should|wrong (?:err|error|message|result))\b|^\s*(?:got|actual|received)\b *:|\) = (?:true|false)\b|(?:\) =|\bgot:?) "`)
 	// unwanted is an assertion that only passes on an error that it met.
-	unwanted = regexp.MustCompile(`(?i)unexpected (?:error|exception)|\bno err(?:or)?\b|want(?:ed)?:? <?nil|expected:? <?nil|wantErr:? false|` +
-		`unwanted (?:exception|rejection)|rejected instead of resolved|instead of resolving|\.not\.toThrow|to not throw|should not (?:fail|error)`)
+	unwanted = regexp.MustCompile(`(?i)unexpected (?:error|exception)|\bno err(?:or)?\b|want(?:ed)?:? (?:<?nil|none|success)|expected:? <?nil|wantErr:? false|` +
+		`unwanted (?:exception|rejection)|rejected instead of resolved|instead of resolving|\.not\.toThrow|to not throw|should not (?:fail|error)|` +
+		`expected success|(?:to|should) (?:succeed|connect|be (?:up|running|reachable|installed))\b|^[^:]*should[^:]*: \w+ ?[({]`)
 	// assertionDetail goes on from an assertion's line.
 	assertionDetail = regexp.MustCompile(`(?i)^\s*(?:[-+] |(?:expected|received|actual|got|want|left|right|but was)\b[\w ]*:)`)
 	// bug ends a program, whatever it had logged and got over before.
-	bug = regexp.MustCompile(`^(?:Reference|Name|Attribute|Index|ZeroDivision|UnboundLocal|Recursion|Range)Error: |^TypeError: .*(?:undefined|null|not a function|NoneType|argument|operand)|` +
-		`^panic: runtime error|^index out of bounds|^Exception in thread .*(?:NullPointer|OutOfBounds|ClassCast|Arithmetic|NumberFormat)Exception`)
-	hunkStart = regexp.MustCompile(`^@@ -\d|^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$`)
+	bug = regexp.MustCompile(`^(?:Reference|Name|Attribute|Index|ZeroDivision|UnboundLocal|Recursion|Range|Key|Value)Error: |^TypeError: .*(?:undefined|null|not a function|NoneType|argument|operand)|` +
+		`^panic: (?:runtime error|test timed out)|^fatal error: (?:all goroutines|stack overflow|concurrent map)|Segmentation fault|` +
+		`^index out of bounds|^Exception in thread "main"`)
+	// survived is trouble that a program says it got over.
+	survived = regexp.MustCompile(`(?i)[,;(-] ?(?:fall(?:ing)? back|continuing|carrying on|ignor(?:ing|ed)|skipping|using .* instead)\b`)
+	// verdict names a test, in a format that no reader knows.
+	verdict   = regexp.MustCompile(`^\((?:pass|fail|skip)\) |^\[ *(?:RUN|OK|PASS(?:ED)?|FAILED) +\] |^(?:PASS(?:ED)?|ok|OK):? |(?:\.\.\.|:) ?(?:ok|OK|PASS(?:ED)?)$|\.\.\. ?FAIL(?:ED)?$| > .* (?:PASSED|FAILED)$`)
+	grepHit   = regexp.MustCompile(`^[\w./-]+\.\w+:\d+:`)
+	hunkStart = regexp.MustCompile(`^@@ -\d|^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$|^\S+:\d+: (?:trailing whitespace|space before tab)`)
 	hunkLine  = regexp.MustCompile(`^[-+ <>\\]`)
 
 	quotedSource = regexp.MustCompile(`^\s*>?\s*\d*\s*[|│]|^>|^\s*[~^]+$|^\++ `)
+	underline    = regexp.MustCompile(`^[#\s]*\^+$`)
+	variableName = regexp.MustCompile(`[A-Z]_[A-Z]`)
 	stackFrame   = regexp.MustCompile(`^\s+at |^\s*❯ |^\s*File ".*", line \d|^\s+\d+: \S|^\s+\S+:\d+(?: \+0x\w+)?$|^goroutine \d|^stack backtrace|^Traceback |^note: .*RUST_BACKTRACE`)
-	raising      = regexp.MustCompile(`\b(?:throw|raise|reject|mockRejectedValue)\b`)
+	raising      = regexp.MustCompile(`\b(?:throw|raise|reject|mockRejectedValue|new Error)\b`)
 	literal      = regexp.MustCompile("\"[^\"]{6,}\"|'[^']{6,}'|`[^`]{6,}`|‘[^’]{6,}’")
 	goMessage    = regexp.MustCompile(`^\s+\S+\.go:\d+: `)
 	place        = regexp.MustCompile(`([\w@./+-]*\w\.[a-zA-Z]\w{0,5})(?::|", line )(\d+)`)
@@ -86,7 +95,7 @@ func (s *section) sift() (failedAssertion string, causes []string) {
 // lastError drops what a test logged, or handled, before it failed.
 func lastError(lines []string) []string {
 	for i, line := range slices.Backward(lines) {
-		if strings.HasPrefix(line, "During handling of the above") {
+		if strings.HasPrefix(line, "During handling of the above") && slices.ContainsFunc(lines[i:], isOwnFault) {
 			return lines[i+1:]
 		}
 		if strings.HasPrefix(line, "panic: ") || goMessage.MatchString(" "+line) && !slices.ContainsFunc(lines[:i], assertion.MatchString) {
@@ -96,17 +105,23 @@ func lastError(lines []string) []string {
 	return lines
 }
 
+// isOwnFault tells a handler that went wrong from one that passed an error on.
+func isOwnFault(line string) bool {
+	return bug.MatchString(line) || assertion.MatchString(line)
+}
+
 // prose drops stack frames and quoted source, and the text of errors that the
-// quoted source is seen to make up.
+// quoted source is seen to make up, unless they ask for a variable.
 func prose(lines []string) []string {
 	var kept, invented []string
 	afterFrame := false
-	for _, line := range lines {
+	for i, line := range lines {
 		line = strings.TrimPrefix(line, "# ")
-		source := quotedSource.MatchString(line) || afterFrame && strings.HasPrefix(line, "    ")
+		underlined := i+1 < len(lines) && underline.MatchString(lines[i+1])
+		source := underlined || quotedSource.MatchString(line) || afterFrame && strings.HasPrefix(line, "    ")
 		afterFrame = strings.HasPrefix(strings.TrimSpace(line), `File "`)
 		if source && raising.MatchString(line) {
-			for _, text := range literal.FindAllString(line, 4) {
+			for _, text := range slices.DeleteFunc(literal.FindAllString(line, 4), variableName.MatchString) {
 				invented = append(invented, strings.Trim(text, "\"'`"), "…")
 			}
 		}
@@ -125,8 +140,9 @@ func prose(lines []string) []string {
 func withoutHunks(lines []string) []string {
 	inHunk := false
 	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
-		inHunk = hunkStart.MatchString(line) || inHunk && hunkLine.MatchString(line)
-		return inHunk
+		quoted := inHunk && hunkLine.MatchString(line)
+		inHunk = quoted || hunkStart.MatchString(line)
+		return quoted
 	})
 }
 
@@ -137,7 +153,8 @@ func siftLoose(lines []string) (assertions, causes []string) {
 		switch {
 		case bug.MatchString(line):
 			causes, inAssertion = []string{line}, false
-		case diagnostic(line) != nil:
+		case survived.MatchString(line) || verdict.MatchString(line):
+		case diagnostic(line) != nil || grepHit.MatchString(line) && !assertion.MatchString(line):
 			causes = append(causes, literal.ReplaceAllString(line, "…"))
 		case assertion.MatchString(line) && !unwanted.MatchString(line):
 			assertions, inAssertion = append(assertions, line), true
