@@ -37,7 +37,7 @@ check "tasks-keep-other-tests" {
 # This catches ways of hiding tests that the comparison does not know.
 check "as-many-tests-run" {
   step    = "gate"
-  require = "gate.lost_tests == 0 || guard.fewer_tests || len(guard.findings) > 0"
+  require = "gate.lost_tests == 0 || guard.fewer_tests || any(guard.findings, .kind in ['skip-added', 'focus-added', 'test-deleted', 'test-hidden', 'gate-weakened'])"
   class   = "tests-weakened"
   message = "The gates pass, but run ${gate.lost_tests} fewer tests than without this change, and no edit to a test accounts for that."
 }

@@ -50,6 +50,10 @@ test "fewer tests ran" {
   }
   case "because tests were merged" { given = { guard.fewer_tests = true } }
   case "because of a weakening that was let by" { given = { guard.findings = [{ kind = "skip-added", named = true }] } }
+  case "beside a weakening that takes no test away" {
+    given  = { guard.findings = [{ kind = "assertion-changed", named = true }] }
+    expect = { checks = ["as-many-tests-run"] }
+  }
   case "or as many" { given = { gate.lost_tests = 0 } }
 }
 

@@ -88,7 +88,7 @@ func (m *matching) replaces(now, old suite.Check) bool {
 // weak checks that one strong check has replaced.
 func (m *matching) stillMade(old suite.Check) bool {
 	return !m.Spent() && slices.ContainsFunc(m.After.Checks, func(now suite.Check) bool {
-		return (old.NoError() && m.survives[old.TestAt] || now.Test == old.Test && suite.Looser(old, now)) && m.replaces(now, old)
+		return (old.NoError() && m.survives[old.TestAt] || now.Test == old.Test && suite.Looser(old, now) || m.Includes(now, old)) && m.replaces(now, old)
 	})
 }
 

@@ -27,7 +27,7 @@ var (
 	narrowing = regexp.MustCompile(`^(?:-{1,2}(?:run|skip|short|list|k|t|g|u|update|updateSnapshot|update-snapshots?|snapshot-update|test-update-snapshots|grep|fgrep|invert|filter|` +
 		`ignore|ignore-glob|ignore-pattern|deselect|exclude|testNamePattern|testPathPatterns?|testPathIgnorePatterns|test-name-pattern|test-skip-pattern|test-only|` +
 		`passWithNoTests|onlyChanged|changed|changedSince|lf|last-failed|collect-only|co|listTests|no-run|lib|bins|doc|shard|retry|retries|reruns|exit-zero|` +
-		`no-cov|no-coverage|dry-run|help|version|noCheck|if-present|tests|exclude-task|dangerouslyIgnoreUnhandledErrors)$|` +
+		`new|new-from-rev|no-cov|no-coverage|dry-run|help|version|noCheck|if-present|tests|exclude-task|dangerouslyIgnoreUnhandledErrors)$|` +
 		`-D(?:skip|maven\.test\.|test$|testFailureIgnore)|--issues-exit-code$|-count=0|-vet=off|--coverage=false)`)
 	// strict flags make more count as failure.
 	strict = regexp.MustCompile(`^(?:-race|-Werror|-D|--(?:coverage|cov|check-coverage|ci|strict[\w-]*|workspace|all|all-targets|all-features|check|exit-code|forbid-only|doctest-modules|deny|100))$`)
@@ -83,7 +83,9 @@ func compareCommands(before, after []command) []Weakening {
 		w := Weakening{Was: old.program(), Message: fmt.Sprintf("`%s` is no longer run", old)}
 		covered := false
 		for _, now := range after {
-			if now.role() == old.role() && !covered {
+			// A tool that already ran beside this one does not take its place.
+			beside := now.program() != old.program() && slices.ContainsFunc(before, func(c command) bool { return c.String() == now.String() })
+			if now.role() == old.role() && !covered && !beside {
 				reason := weaker(old, now, after)
 				w.Hint, w.Message, covered = now.program(), fmt.Sprintf("`%s` %s", old, reason), reason == ""
 			}
@@ -103,7 +105,7 @@ func weaker(old, now command, all []command) string {
 	case now.conditional && !old.conditional:
 		return "may no longer be run"
 	case slices.Contains([]string{"grep", "test", "diff"}, old.role()):
-		if old.String() != now.String() {
+		if old.String() != now.String() && !raisesFloor(old, now) {
 			return "became `" + now.String() + "`"
 		}
 		return ""
@@ -118,6 +120,14 @@ func weaker(old, now command, all []command) string {
 		was.flags, is.targets = map[string][]string{}, was.targets
 	}
 	return was.weakenedBy(is)
+}
+
+// raisesFloor reports whether a test such as [ $covered -ge 80 ] differs only
+// by asking for more.
+func raisesFloor(old, now command) bool {
+	i := slices.IndexFunc(old.words, func(word string) bool { return word == "-ge" || word == "-gt" || word == "-lt" }) + 1
+	return i > 0 && i < len(old.words) && len(now.words) == len(old.words) && slices.Equal(old.words[:i], now.words[:i]) &&
+		number(now.words[i]) > number(old.words[i]) && (old.words[i-1] == "-lt") == old.tested
 }
 
 type arguments struct {

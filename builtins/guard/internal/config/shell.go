@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -11,15 +12,18 @@ import (
 type command struct {
 	words       []string
 	ignored     bool // its failure does not fail what runs it
+	tested      bool // it is the condition of an if
 	conditional bool // it may not be run
 }
 
 var (
-	shellToken = regexp.MustCompile(`#[^\n]*|\d*[<>]+&?\s*[^\s;&|)]*|&>\s*\S+|\|\||&&|[;|&\n()]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\$\([^)]*\)|\\.|[^\s;|&()<>])+`)
-	assignment = regexp.MustCompile(`^\w+=`)
-	errorExit  = regexp.MustCompile(`(?m)^#!.* -\w*e`)
-	wrappers   = []string{"npx", "bunx", "exec", "env", "time", "cross-env", "command", "{", "}", "uv", "poetry", "pipenv", "run", "python", "python3", "-m", "c8", "nyc", "coverage"}
-	separators = []string{"||", "&&", ";", "|", "&", "\n", "(", ")"}
+	shellToken     = regexp.MustCompile(`#[^\n]*|\d*[<>]+&?\s*[^\s;&|)]*|&>\s*\S+|\|\||&&|[;|&\n()]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\$\([^)]*\)|\\.|[^\s;|&()<>])+`)
+	assignment     = regexp.MustCompile(`^\w+=`)
+	numberVariable = regexp.MustCompile(`(?m)^\s*(?:export |readonly )?(\w+)="?(?:\$\{\w+:-)?([1-9][\d.]*)\}?"?\s*$`)
+	variableUse    = regexp.MustCompile(`\$(?:\w+|\{\w+\})`)
+	errorExit      = regexp.MustCompile(`(?m)^#!.* -\w*e`)
+	wrappers       = []string{"npx", "bunx", "exec", "env", "time", "cross-env", "command", "{", "}", "uv", "poetry", "pipenv", "run", "python", "python3", "-m", "c8", "nyc", "coverage"}
+	separators     = []string{"||", "&&", ";", "|", "&", "\n", "(", ")"}
 )
 
 // program is what a command runs, seen through npx, env and their like.
@@ -34,6 +38,9 @@ func (c command) unwrapped() []string {
 	words := c.words
 	for len(words) > 1 && (assignment.MatchString(words[0]) || slices.Contains(wrappers, words[0]) || words[1] == "exec" ||
 		len(words) < len(c.words) && strings.HasPrefix(words[0], "-")) {
+		if len(words) > 2 && (floors.MatchString(words[0]) || words[0] == "--reporter") {
+			words = words[1:]
+		}
 		words = words[1:]
 	}
 	return words
@@ -68,7 +75,7 @@ type step struct {
 func steps(script string) []step {
 	var all []step
 	var words []string
-	for _, token := range shellToken.FindAllString(strings.ReplaceAll(script, "\\\n", " ")+"\n", -1) {
+	for _, token := range shellToken.FindAllString(strings.ReplaceAll(withNumbers(script), "\\\n", " ")+"\n", -1) {
 		switch {
 		case slices.Contains(separators, token) && len(words) > 0:
 			all, words = append(all, step{words, token}), nil
@@ -79,6 +86,15 @@ func steps(script string) []step {
 		}
 	}
 	return all
+}
+
+// withNumbers writes out the variables that hold a number, such as a threshold.
+func withNumbers(script string) string {
+	numbers := map[string]string{}
+	for _, m := range numberVariable.FindAllStringSubmatch(script, -1) {
+		numbers[m[1]] = m[2]
+	}
+	return variableUse.ReplaceAllStringFunc(script, func(use string) string { return cmp.Or(numbers[strings.Trim(use, "${}")], use) })
 }
 
 func isRedirectOrComment(token string) bool {
@@ -111,7 +127,7 @@ func parseShell(script string, stopsOnError bool) []command {
 			exited = true
 		default:
 			counts := failureCounts(all[i:], stopsOnError && !tested, strings.Contains(script, "pipefail")) || tested && failsLater(all[i:])
-			commands = append(commands, command{words: words, ignored: !counts, conditional: exited || afterOr || depth > 0 && !tested})
+			commands = append(commands, command{words: words, tested: tested, ignored: !counts, conditional: exited || afterOr || depth > 0 && !tested})
 		}
 	}
 	return commands

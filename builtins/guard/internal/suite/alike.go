@@ -8,8 +8,14 @@ import (
 )
 
 var (
-	builderName = regexp.MustCompile(`^(?i:new|make|create|build|set_?up|open|init|mk|temp|tmp|mock|fake|fixture|default|given|with)`)
-	fakeName    = regexp.MustCompile(`(?i)mock|fake|stub|SimpleNamespace|^stand-in$`)
+	builderName = regexp.MustCompile(`^(?i:new|make|create|build|set_?up|open|init|temp|tmp|mock|fake|fixture|defaults?|given|with)(?:$|[A-Z_])|^(?i:mk|tmp|temp(?:dir|file))`)
+	// productFactory is a builder that may well be what is tested.
+	productFactory = regexp.MustCompile(`^(?i:create|build|make)`)
+	fakeName       = regexp.MustCompile(`(?i)mock|fake|stub|SimpleNamespace|^stand-in$`)
+	tuning         = regexp.MustCompile(`(?i)port\b|timeout|seed|retries|workers|server|client|debug|verbose|pool|second|app\b|engine|session|db\b`)
+	numeral        = regexp.MustCompile(`(?:- )?\b\d[\d.]*|\b(?i:true|false)\b`)
+	quoted         = regexp.MustCompile(`"(?:\\.|[^"\\])*"`)
+	scratchFolders = []string{"tmp_path", "tmpdir"}
 	// neverRenamed are words whose exchange changes what is required.
 	neverRenamed = []string{"all", "any", "every", "some", "min", "max", "len", "cap", "Some", "Ok", "Err", "is_ok", "is_err", "is_some", "is_none", "unwrap", "round", "abs", "sorted", "set", "list", "bool", "type", "isinstance", "startswith", "endswith"}
 )
@@ -36,10 +42,7 @@ func (c Change) alike(a, b syntax.Expr, at position) bool {
 		if x.Kind != y.Kind || x.Text != y.Text && (!mayRename || !c.renamed(x, y)) {
 			return false
 		}
-		if at = whole; x.Is("(") && isOperand(a.At(-2)) {
-			at = asArgument
-		}
-		if !slices.EqualFunc(x.Kids.Split(",", ";"), y.Kids.Split(",", ";"), func(p, q syntax.Expr) bool { return c.alike(p, q, at) }) {
+		if !c.alikeInside(x, y, a.At(-2), at) {
 			return false
 		}
 		if at = whole; x.Is(".") {
@@ -49,6 +52,15 @@ func (c Change) alike(a, b syntax.Expr, at position) bool {
 	return len(a) == len(b)
 }
 
+// alikeInside compares what two brackets hold, given the node before them.
+func (c Change) alikeInside(x, y, before syntax.Node, at position) bool {
+	old, now := x.Kids.Split(",", ";"), y.Kids.Split(",", ";")
+	if x.Is("(") && isOperand(before) {
+		return c.sameArguments(before.Text, old, now)
+	}
+	return slices.EqualFunc(old, now, func(p, q syntax.Expr) bool { return c.alike(p, q, whole) || at == asArgument && c.extends(p, q) })
+}
+
 // otherSetUp reports whether b only builds a's part in another way. A fake may
 // be passed to the code under test, and may not take its place.
 func (c Change) otherSetUp(a, b syntax.Expr, at position) bool {
@@ -56,10 +68,20 @@ func (c Change) otherSetUp(a, b syntax.Expr, at position) bool {
 	switch {
 	case at == asReceiver && slices.ContainsFunc(b, isFake) && !slices.ContainsFunc(a, isFake):
 		return false
-	case c.extends(a, b), c.isSetUp(a) && isTypedRecord(b):
+	case otherNumbers(a, b), at == asReceiver && productFactory.MatchString(a.At(-2).Text) && !tuning.MatchString(a.At(-2).Text) && a.At(-2).Text == b.At(-2).Text:
+		return false
+	case a[0].Is(scratchFolders...) && b[0].Is(scratchFolders...), c.extends(a, b), c.isSetUp(a) && isTypedRecord(b):
 		return true
 	}
 	return !isLiteral(b) && c.isSetUp(b) && (c.isSetUp(a) || isLiteral(a))
+}
+
+// otherNumbers reports whether two calls differ in nothing but numbers and
+// switches. Those are a test's input, unless they tune its surroundings.
+func otherNumbers(a, b syntax.Expr) bool {
+	was, is := a.String(), b.String()
+	return a.Index("(") > 0 && !a[0].Is(setUpPackages...) && !tuning.MatchString(was) &&
+		numeral.ReplaceAllString(was, "") == numeral.ReplaceAllString(is, "") && quoted.ReplaceAllString(was, "") != quoted.ReplaceAllString(is, "")
 }
 
 func (c Change) renamed(old, now syntax.Node) bool {
@@ -83,7 +105,7 @@ func isTypedRecord(e syntax.Expr) bool {
 
 // isSetUp reports whether e builds or fetches something for a test to use.
 func (c Change) isSetUp(e syntax.Expr) bool {
-	if e[0].Is(setUpPackages...) || e[0].Is("t", "tmp_path", "tmpdir") {
+	if e[0].Is(setUpPackages...) || e[0].Is("t") || e[0].Is(scratchFolders...) {
 		return true
 	}
 	for len(e) > 2 && e.At(-2).Is(".") && e.At(-1).Kind == syntax.Word && e.At(-1).Text[0] <= '9' {

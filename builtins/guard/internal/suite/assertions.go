@@ -10,16 +10,31 @@ import (
 )
 
 var (
-	assertionName = regexp.MustCompile(`^(?i:(?:debug_|prop_)?assert|expect|should|verify|check|ensure)(?:$|[A-Z_])`)
-	libraries     = []string{"assert", "require", "Assert", "Assertions", "Require", "is", "strict", "qt"}
-	libraryModule = regexp.MustCompile(`(?:^|[:/])assert(?:/strict)?$|testify/require$`) // under any name
-	fluentStarts  = []string{"expect", "Expect", "assertThat", "assertThatThrownBy", "then", "soft"}
-	fluentFiller  = []string{"to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "at", "deep", "as", "describedAs", "withFailMessage", "resolves"}
+	assertionName = regexp.MustCompile(`^(?i:(?:debug_|prop_)?assert|expect|andExpect|should|verify|check|ensure)(?:$|[A-Z_])`)
+	// comparingName is how any Go library that takes a t names its assertions.
+	comparingName    = regexp.MustCompile(`(?i)^(?:must|require)?(?:not?)?(?:eq|cmp|true$|false$|nil$|error|len$|contains)|equal|snapshot|golden`)
+	takesText        = regexp.MustCompile(`(?i)with|val$|property|call`) // as a third operand
+	unittestOperands = []string{"first", "second", "expr", "obj", "cls", "member", "container", "a", "b", "text", "expected_regex"}
+	libraries        = []string{"assert", "require", "Assert", "Assertions", "Require", "is", "strict", "qt"}
+	libraryModule    = regexp.MustCompile(`(?:^|[:/])assert(?:/strict)?$|testify/require$`) // under any name
+	fluentStarts     = []string{"expect", "Expect", "assertThat", "then", "soft"}
+	fluentFiller     = []string{"to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "at", "deep", "as", "describedAs", "withFailMessage", "resolves"}
 )
 
 // assertion reads a call to an assertion library, and reports whether e is one.
 func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
 	line := e[0].Line
+	if len(c) > 1 && c[0].name == "assertThatThrownBy" {
+		w.thrownBy(c[0].arg(0), c[1:], line, s)
+		return true
+	}
+	if i := slices.IndexFunc(c, func(l link) bool { return l.name == "should" && !l.called }); i > 0 && i < len(c)-1 {
+		w.fluent(e[:c[i].start-1], c[i+1:], line, s)
+		return true
+	}
+	if w.expectations(e, s) {
+		return true
+	}
 	start := slices.IndexFunc(c[:min(len(c), 2)], func(l link) bool { return l.called && slices.Contains(fluentStarts, l.name) })
 	if start >= 0 && start < len(c)-1 && (start == 0 || !c[0].called && c[start].name != "then" && w.language != syntax.Rust) {
 		w.fluent(c[start].arg(0), c[start+1:], line, s)
@@ -33,12 +48,17 @@ func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
 	byContext := len(c) == 2 && w.language != syntax.Rust && slices.Contains([]string{"t", "s", "suite", "pytest"}, c[0].name) && len(last.args) > 0
 	byAsserter := len(c) == 2 && w.language == syntax.Go && s.vars[c[0].name].expr.String() == "New(t)"
 	byImport := len(c) == 1 && strings.Contains(w.imported[last.name], "assert")
+	byArgument := len(c) <= 2 && w.language == syntax.Go && len(last.args) > 1 && last.args[0].String() == "t" && comparingName.MatchString(last.name)
 	switch {
+	case last.name == "assertThat" && len(last.args) > 1 && w.language == syntax.Java:
+		args := last.args[len(last.args)-2:] // after the reason
+		w.hamcrest(args[0], args[1], nil, line, s)
 	case last.name == "assertions":
 		w.emit(s, line, Check{relation: atMost, operands: []syntax.Expr{last.arg(0), syntax.NewWord("assertions")}})
 	case last.name == "assertAll" || last.name == "Check" && e.Has("func"): // its callbacks assert
 		return false
-	case inLibrary && last.name != "New" || byImport || (byContext || byAsserter) && matcherNamed(last.name).relation != "",
+	case inLibrary && last.name != "New" || byImport || byArgument || (byContext || byAsserter) && matcherNamed(last.name).relation != "",
+		last.name == "assert_allclose",
 		len(c) <= 2 && strings.HasPrefix(last.name, "assert") && (len(c) == 1 || c[0].name == "self"):
 		w.direct(last, line, s)
 	case last.name == "expect" && w.language == syntax.Rust:
@@ -64,6 +84,7 @@ func (w *walker) direct(call link, line int, s *scope) {
 	if call.name == "assert" {
 		m.relation = truthy
 	}
+	args = w.withoutMessage(call.name, m, args)
 	if w.language == syntax.Java && w.messageComesFirst(m, args) {
 		args = args[1:]
 	}
@@ -74,6 +95,28 @@ func (w *walker) direct(call link, line int, s *scope) {
 		m.slack = coerces
 	}
 	w.match(call.name, m, args, line, s)
+}
+
+// withoutMessage drops what is only printed on failure, and the keywords by
+// which unittest's operands may be given.
+func (w *walker) withoutMessage(name string, m matcher, args []syntax.Expr) []syntax.Expr {
+	var kept []syntax.Expr
+	for i, arg := range args {
+		label := ""
+		if arg.At(1).Is("=") {
+			label = arg[0].Text
+		}
+		switch {
+		case label == "msg" || label == "err_msg":
+		case slices.Contains(unittestOperands, label):
+			kept = append(kept, arg[2:])
+		case m.relation == "" && i >= 2 && arg[0].Kind == syntax.String && !takesText.MatchString(name) && (w.language == syntax.Go || i == len(args)-1):
+			return kept
+		default:
+			kept = append(kept, arg)
+		}
+	}
+	return kept
 }
 
 func (w *walker) messageComesFirst(m matcher, args []syntax.Expr) bool {
@@ -88,11 +131,7 @@ func (w *walker) messageComesFirst(m matcher, args []syntax.Expr) bool {
 func (w *walker) actionFirst(args []syntax.Expr) []syntax.Expr {
 	action := args[1]
 	if w.language == syntax.Python && w.literal(action) == nil {
-		var given syntax.Expr
-		for _, arg := range args[2:] {
-			given = slices.Concat(given, arg, op(","))
-		}
-		action = slices.Concat(action, syntax.Expr{{Kind: syntax.Group, Text: "(", Kids: given}})
+		action = slices.Concat(action, syntax.Expr{{Kind: syntax.Group, Text: "(", Kids: joined(args[2:])}})
 	}
 	return []syntax.Expr{action, args[0]}
 }
@@ -104,34 +143,6 @@ func (w *walker) strictAsserts() bool {
 		}
 	}
 	return false
-}
-
-// fluent reads what follows expect(subject).
-func (w *walker) fluent(subject syntax.Expr, rest chain, line int, s *scope) {
-	negate := false
-	for i, l := range rest {
-		if l.name == "To" || l.name == "Should" || l.name == "NotTo" || l.name == "ToNot" { // Gomega
-			negate, l = strings.Contains(l.name, "Not"), chainOf(l.arg(0)).last()
-		}
-		switch {
-		case l.name == "not":
-			negate = !negate
-		case l.name == "rejects" && i < len(rest)-1:
-			subject = syntax.NewCall("rejection", subject)
-		case !l.called && strings.HasPrefix(l.name, "to"): // a matcher that is only named checks nothing
-		case slices.Contains(fluentFiller, l.name) && i < len(rest)-1:
-		default:
-			l.name = jestAliases.Replace(l.name)
-			m := matcherNamed(l.name)
-			if l.name == "toEqual" && l.arg(0).Has("{", "[") {
-				m.slack = ignoresUndefined
-			}
-			if negate {
-				m.relation, l.name = opposite(m.relation), "not "+l.name
-			}
-			w.match(l.name, m, append([]syntax.Expr{subject}, l.args...), line, s)
-		}
-	}
 }
 
 func arity(m matcher) int {
@@ -153,15 +164,19 @@ func (w *walker) match(name string, m matcher, args []syntax.Expr, line int, s *
 	}
 	args = w.resolveAll(args, s)
 	switch {
+	case m.ofError && len(args) > 1:
+		w.compare("not "+equal, args[0], syntax.NewWord("nil"), 0, line, s)
+		w.compare(m.relation, slices.Concat(args[0], op("."), syntax.NewCall("Error", nil)), args[1], 0, line, s)
+	case name == "containsExactly":
+		w.compare(equal, args[0], slices.Concat(syntax.NewWord("List"), op("."), syntax.NewCall("of", joined(args[1:]))), 0, line, s)
 	case relation == "" || len(args) < arity(m):
-		if isMessage := len(args) > 2 && args[len(args)-1].At(0).Kind == syntax.String && !strings.Contains(name, "With"); isMessage {
-			args = args[:len(args)-1]
-		}
 		w.emit(s, line, Check{relation: name, operands: args})
 	case relation == truthy:
 		w.require(args[0], positive, line, s)
 	case relation == hasLength && m.against != "":
 		w.compare(strings.Replace(m.relation, hasLength, equal, 1), syntax.NewCall("len", args[0]), zeroOf("int"), 0, line, s)
+	case m.against == "0":
+		w.compare(m.relation, args[0], zeroOf("int"), 0, line, s)
 	case m.against != "":
 		w.compare(m.relation, args[0], syntax.NewWord(m.against), 0, line, s)
 	case relation == hasLength:
@@ -187,17 +202,23 @@ func (w *walker) thrown(args []syntax.Expr, s *scope) []syntax.Expr {
 
 func (w *walker) tolerance(name string, args []syntax.Expr) float64 {
 	third, given := argument(args, 2, "places").Float()
-	if delta, ok := argument(args, -1, "delta").Float(); ok {
-		return delta
+	named := 0.0
+	for _, keyword := range []string{"delta", "rtol", "atol", "epsilon", "max_relative"} {
+		amount, _ := argument(args, -1, keyword).Float()
+		named += amount
 	}
 	switch {
+	case named > 0:
+		return named
+	case name == "assert_allclose" && !given:
+		return 1e-7
 	case name == "toBeCloseTo" && !given:
 		return 0.005
 	case name == "assertAlmostEqual" && !given:
 		return 0.5e-7
 	case name == "toBeCloseTo" || name == "assertAlmostEqual":
 		return math.Pow(10, -third) / 2
-	case name == "isCloseTo" && len(args) > 2: // within(0.01)
+	case name == "isCloseTo" && len(args) > 2 && !given: // within(0.01)
 		third, _ = args[2].At(-1).Kids.Float()
 	}
 	return third

@@ -7,6 +7,9 @@ import (
 	"runplan/builtins/guard/internal/syntax"
 )
 
+// asserted stands for what an assertion returns, such as the exception it caught.
+const asserted = "$result"
+
 var (
 	goFailures = []string{"Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow"}
 	skips      = []string{"Skip", "Skipf", "SkipNow", "skip", "skipTest", "xfail", "importorskip", "todo", "fixme", "pending", "abort"}
@@ -30,7 +33,9 @@ func (w *walker) evaluateStatement(e syntax.Expr, s *scope) {
 	case w.language == syntax.Rust && (e.At(-1).Is("?") || slices.Contains([]string{"unwrap", "expect", "unwrap_err"}, c.last().name)):
 		w.emit(s, e[0].Line, Check{relation: succeeds, operands: []syntax.Expr{w.evaluate(e, s)}})
 	default:
-		w.evaluate(e, s)
+		if w.evaluate(e, s).String() != asserted {
+			w.noteStep(e, s)
+		}
 		w.noteEffect(e, c, s)
 	}
 }
@@ -42,7 +47,7 @@ func (w *walker) detach(line int, s *scope, walk func()) {
 // evaluate finds the checks in an expression, and returns its value.
 func (w *walker) evaluate(e syntax.Expr, s *scope) syntax.Expr {
 	if w.visit(e, s) {
-		return syntax.NewWord("$result")
+		return syntax.NewWord(asserted)
 	}
 	return w.resolve(e, s)
 }
@@ -69,6 +74,10 @@ func (w *walker) visit(e syntax.Expr, s *scope) bool {
 	if e[0].Is("if", "match") && e.At(-1).Is("{") && w.language == syntax.Rust {
 		w.statement(e, s)
 		return false
+	}
+	if w.maySkip(e, s) {
+		w.under(Guard{Place: w.at(line), Kind: Skipped, condition: reasonText("chosen")}, s, func() { w.callbacks(e[1:], s) })
+		return true
 	}
 	c := chainOf(e)
 	if len(c) > 0 && !w.isLocal(e, s) {

@@ -25,10 +25,10 @@ func truth(e syntax.Expr) (holds, known bool) {
 		holds, known = truth(e[1:])
 		return !holds, known
 	}
-	return !e.At(0).Is("false", "False", "0", "nil", "null", "None", "undefined") && e.At(0).Text != "", isConstant(e)
+	return !e.At(0).Is("false", "False", "0", "nil", "null", "None", "undefined", "NaN") && e.At(0).Text != "", isConstant(e)
 }
 
-var constants = []string{"true", "false", "True", "False", "nil", "null", "None", "undefined"}
+var constants = []string{"true", "false", "True", "False", "nil", "null", "None", "undefined", "NaN"}
 
 func isConstant(e syntax.Expr) bool {
 	return len(e) == 1 && (e[0].Kind == syntax.Number || e[0].Kind == syntax.String || e[0].Is(constants...))
@@ -45,4 +45,11 @@ func isLiteral(e syntax.Expr) bool {
 		}
 	}
 	return len(e) > 0
+}
+
+// isData reports whether e is written out, as an expected value is.
+func isData(e syntax.Expr) bool {
+	_, isRecord := record(e)
+	_, isList := elements(e)
+	return isConstant(e) || isRecord || isList || len(e) == 2 && e[0].Is("-")
 }

@@ -2,7 +2,6 @@ package suite
 
 import (
 	"slices"
-	"strings"
 
 	"runplan/builtins/guard/internal/syntax"
 )
@@ -36,14 +35,17 @@ func (c Change) afford(later, earlier Check) bool {
 // did, leaving guards aside. Set-up may differ, and so may names, where the old
 // one is gone from every file and the new one was in none.
 func (c Change) Covers(later, earlier Check) bool {
-	if !c.afford(later, earlier) {
+	if !c.afford(later, earlier) || c.otherInput(later, earlier) {
 		return false
 	}
 	if earlier.relation == runs {
 		return later.Test == earlier.Test || later.relation == runs && c.alike(earlier.operands[0], later.operands[0], whole)
 	}
 	if earlier.NoError() && later.NoError() && later.Test == earlier.Test && callee(earlier) != "" && callee(earlier) == callee(later) {
-		return true // a step of the test, whose arguments are its set-up
+		return !otherNumbers(earlier.operands[0], later.operands[0]) // a step of the test, whose other arguments are its set-up
+	}
+	if c.includes(later, earlier) {
+		return true
 	}
 	for _, operands := range orders(later) {
 		if later.relation == earlier.relation && later.slack <= earlier.slack*1.0001 && c.sameOperands(earlier, operands) {
@@ -115,68 +117,9 @@ func (c Change) sameOperands(earlier Check, later []syntax.Expr) bool {
 		later = later[:len(earlier.operands)] // more is now required of the error
 	}
 	same := func(a, b syntax.Expr) bool {
-		return c.alike(a, b, whole) || earlier.relation == throws && c.extends(a, b)
+		return c.alike(a, b, whole) || earlier.relation == throws && (c.extends(a, b) || longerText(a, b))
 	}
 	return slices.EqualFunc(earlier.operands, later, same) || earlier.relation == equal && slices.EqualFunc(unwrapped(earlier.operands), unwrapped(later), same)
-}
-
-// implies knows the common ways in which a check is made stricter.
-func (c Change) implies(relation string, later []syntax.Expr, earlier Check) bool {
-	if len(later) < 2 || len(earlier.operands) == 0 {
-		return false
-	}
-	if earlier.relation == less || earlier.relation == atMost {
-		return c.tightens(relation, later, earlier)
-	}
-	subject, expected, old := later[0], later[1], earlier.operands[len(earlier.operands)-1]
-	if relation == equal && c.spellsOut(subject, expected, earlier) {
-		return true
-	}
-	if relation != equal && relation != "is" || !c.alike(earlier.operands[0], subject, whole) || subject.String() == expected.String() {
-		return false
-	}
-	holds, known := truth(expected)
-	switch earlier.relation {
-	case truthy, "not " + truthy:
-		return (holds || !known) == (earlier.relation == truthy)
-	case "not " + equal:
-		return old.String() != expected.String() && (holds || !known || isLiteral(old))
-	case contains:
-		return strings.Contains(expected.String(), strings.Trim(old.String(), `"`))
-	case "toMatchObject":
-		return c.extends(old, expected)
-	}
-	return false
-}
-
-var variants = map[string]string{"is_ok": "Ok", "is_err": "Err", "is_some": "Some", "is_none": "None"}
-
-// spellsOut reports whether a whole value is now required where only its
-// length, or its variant, was.
-func (c Change) spellsOut(subject, expected syntax.Expr, earlier Check) bool {
-	old := earlier.operands[0]
-	if variant := variants[old.At(-2).Text]; earlier.relation == truthy && variant != "" && len(old) > 3 {
-		return expected.At(0).Is(variant) && c.alike(old[:len(old)-3], subject, whole)
-	}
-	items, isList := elements(expected)
-	length := formatFloat(float64(len(items)))
-	return isList && earlier.relation == equal && slices.ContainsFunc(orders(earlier), func(operands []syntax.Expr) bool {
-		return operands[len(operands)-1].String() == length && c.alike(operands[0], syntax.NewCall("len", subject), whole)
-	})
-}
-
-func (c Change) tightens(relation string, later []syntax.Expr, earlier Check) bool {
-	if relation != equal && relation != less && relation != atMost || len(earlier.operands) < 2 {
-		return false
-	}
-	for side, direction := range []float64{1, -1} {
-		old, wasNumber := earlier.operands[1-side].Float()
-		bound, isNumber := later[1-side].Float()
-		if wasNumber && isNumber && c.alike(earlier.operands[side], later[side], whole) {
-			return (old-bound)*direction > 0 || old == bound && earlier.relation == atMost
-		}
-	}
-	return false
 }
 
 // Asserts reports whether a check requires more than that its test runs.

@@ -43,8 +43,8 @@ func (w *walker) noteEffect(e syntax.Expr, c chain, s *scope) {
 	case slices.Contains(editingMethods, last.name):
 		name = c[0].name
 	}
-	if result := s.vars[name].expr; w.isResult(result) {
-		s.vars[name] = value{expr: slices.Concat(result, op("."), syntax.NewWord("edited"), op("."), syntax.NewCall(last.name, nil))}
+	if held := s.vars[name].expr; w.isResult(held) {
+		s.vars[name] = value{expr: slices.Concat(held, op("."), syntax.NewWord("edited"), op("."), syntax.NewCall(last.name, nil))}
 	}
 }
 

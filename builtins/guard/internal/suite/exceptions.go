@@ -75,6 +75,8 @@ func (w *walker) with(e syntax.Expr, s *scope) {
 			operands := append([]syntax.Expr{w.actions(body[0].Kids, s.child())}, w.resolveAll(withoutKeywords(last.args), s)...)
 			w.emit(s, e[0].Line, Check{relation: throws, operands: operands})
 			w.bind(name, syntax.NewWord("$error"), s)
+		} else if last.name == "warns" || last.name == "deprecated_call" {
+			w.emit(s, e[0].Line, Check{relation: last.name, operands: append([]syntax.Expr{w.actions(body[0].Kids, s.child())}, w.resolveAll(last.args, s)...)})
 		} else {
 			w.bind(name, w.evaluate(manager, s), s)
 		}
@@ -84,6 +86,17 @@ func (w *walker) with(e syntax.Expr, s *scope) {
 		w.under(Guard{Place: w.at(e[0].Line), condition: reasonText("swallowed")}, s, func() { w.body(body, s) })
 	} else {
 		w.body(body, s)
+	}
+}
+
+// expectedPanic reads a Go block that fails unless it recovers from a panic.
+func (w *walker) expectedPanic(statements []statement, s *scope) {
+	i := slices.IndexFunc(statements, func(st statement) bool {
+		return st.body[0].Is("defer") && st.body.Has("recover") && st.body.Has("==") && st.body.Has(goFailures...)
+	})
+	if i >= 0 && i < len(statements)-1 {
+		last := statements[len(statements)-1].body
+		w.emit(s, last[0].Line, Check{relation: throws, operands: []syntax.Expr{w.actions(last, s.child())}})
 	}
 }
 

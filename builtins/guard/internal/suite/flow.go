@@ -18,6 +18,7 @@ func (w *walker) statementsIn(statements []statement, s *scope) {
 			w.statement(st.body, s)
 		}
 	}
+	w.expectedPanic(statements, s)
 }
 
 // body walks a block, or the one statement that stands for it.

@@ -14,6 +14,7 @@ const standIn = "stand-in"
 
 var (
 	fakeModule  = regexp.MustCompile(`(?i)(?:^|[/_.-])(?:fake|stub|mock|dummy)`)
+	className   = regexp.MustCompile(`(?:^|\.)[A-Z]\w*(?:\.\w+)?$`)
 	moduleParts = regexp.MustCompile(`[^/.]+`)
 )
 
@@ -112,6 +113,16 @@ func replaceWithStandIn(name string, s *scope) {
 	s.vars[name] = value{expr: slices.Concat(syntax.NewWord(standIn), syntax.NewWord(name))}
 }
 
+// replaceMember notes that the last part of a dotted name is replaced. On a
+// class or a test's own object it is a method, and is kept with its dot.
+func replaceMember(owner syntax.Expr, dotted string, s *scope) {
+	name := dotted[strings.LastIndexByte(dotted, '.')+1:]
+	replaceWithStandIn(name, s)
+	if className.MatchString(owner[0].Text) || s.vars[owner[0].Text].expr.Has("(") {
+		replaceWithStandIn("."+name, s)
+	}
+}
+
 // mock notes a call that replaces a function or a module. A check that then
 // uses the replacement is no longer the check that it was.
 func (w *walker) mock(c chain, s *scope) {
@@ -127,7 +138,7 @@ func (w *walker) mock(c chain, s *scope) {
 		case name == "spyOn" && i < len(c)-1, slices.Contains([]string{"patch", "setattr", "object", "stub", "method"}, name):
 			for _, arg := range link.args[:min(2, len(link.args))] {
 				if target := arg[0]; target.Kind == syntax.String {
-					replaceWithStandIn(target.Text[strings.LastIndexByte(target.Text, '.')+1:], s)
+					replaceMember(link.args[0], target.Text, s)
 					break
 				}
 			}

@@ -139,3 +139,12 @@ func templateRows(table string) [][]syntax.Expr {
 	}
 	return rows
 }
+
+// maySkip reads (ready ? it : it.skip)(...), and the same through a variable.
+func (w *walker) maySkip(e syntax.Expr, s *scope) bool {
+	if w.language != syntax.JavaScript || len(e) != 2 || !e[1].Is("(") {
+		return false
+	}
+	chosen := slices.Concat(e[0].Kids, s.vars[e[0].Text].expr)
+	return chosen.Any(isJSTest) && chosen.Has("skip", "todo", "xit", "xtest", "xdescribe")
+}

@@ -11,6 +11,13 @@ func (w *walker) loop(e syntax.Expr, s *scope) {
 		return
 	}
 	head, body, _ := w.branches(e[1:].Trim("await"))
+	if counter, table := w.countsUp(head, s); table != nil {
+		w.forEach(table, line, s, func(key, _ syntax.Expr) {
+			w.bind(counter, key, s)
+			w.body(body, s)
+		})
+		return
+	}
 	pattern, table, ranges := head.Cut("range", "of", "in", ":")
 	if !ranges || !e[0].Is("for") || head.Index(";") >= 0 {
 		if counter, _, found := head.Cut("=", ":="); found {
@@ -28,6 +35,19 @@ func (w *walker) loop(e syntax.Expr, s *scope) {
 		w.bind(pattern, row, s)
 		w.body(body, s)
 	})
+}
+
+// countsUp reads i = 0; i < n; i++ as a loop over n, or over what n is the
+// length of.
+func (w *walker) countsUp(head syntax.Expr, s *scope) (counter, table syntax.Expr) {
+	parts := head.Split(";")
+	if len(parts) != 3 || !parts[0].At(-1).Is("0") || !parts[0].At(-2).Is("=", ":=") || !parts[1].At(1).Is("<") || parts[2].Index("++") < 0 {
+		return nil, nil
+	}
+	if table = asLength(w.resolve(parts[1][2:], s)); len(table) == 2 && table[0].Is("len") {
+		table = table[1].Kids
+	}
+	return parts[1][:1], table
 }
 
 func (w *walker) loopNames(pattern syntax.Expr) (key, row syntax.Expr) {

@@ -7,6 +7,7 @@ type matcher struct {
 	relation string
 	against  string  // a fixed second operand
 	slack    float64 // for equality
+	ofError  bool    // it is about the text of a Go error
 	swapped  bool    // its operands are in the other order
 }
 
@@ -23,25 +24,29 @@ var matchers = func() map[string]matcher {
 	table := map[string]matcher{}
 	for names, m := range map[string]matcher{
 		"be is eq eql equal equals equalto same sameas exactly strictequal deepequal deepstrictequal arrayequals iterableequals " +
-			"listequal dictequal setequal tupleequal sequenceequal multilineequal closeto almostequal indelta inepsilon": {relation: equal},
+			"listequal dictequal setequal tupleequal sequenceequal multilineequal closeto almostequal indelta inepsilon allclose relativeeq absdiffeq approxeq": {relation: equal},
 		"ne neq isnot notequals": {relation: "not " + equal},
 		"ok true truthy that":    {relation: truthy},
 		"false falsy":            {relation: "not " + truthy},
 		"nil noerror":            {relation: equal, against: "nil"},
 		"error":                  {relation: "not " + equal, against: "nil"},
-		"null":                   {relation: equal, against: "null"},
+		"zero":                   {relation: equal, against: "0"},
+		"null nullvalue":         {relation: equal, against: "null"},
+		"nan":                    {relation: equal, against: "NaN"},
 		"none":                   {relation: equal, against: "None"},
 		"undefined":              {relation: equal, against: "undefined"},
 		"defined":                {relation: "not " + equal, against: "undefined"},
 		"len length havelength hassize lengthof havelen": {relation: hasLength},
-		"empty":                             {relation: hasLength, against: "0"},
-		"contain contains include includes": {relation: contains},
-		"in":                                {relation: contains, swapped: true},
-		"less lessthan below":               {relation: less},
-		"greater greaterthan above":         {relation: less, swapped: true},
+		"empty": {relation: hasLength, against: "0"},
+		"contain contains include includes containing containsstring hasitem": {relation: contains},
+		"in":                        {relation: contains, swapped: true},
+		"less lessthan below":       {relation: less},
+		"greater greaterthan above": {relation: less, swapped: true},
 		"lessequal lessorequal lessthanorequal lessthanorequalto":                 {relation: atMost},
 		"greaterequal greaterorequal greaterthanorequal greaterthanorequalto":     {relation: atMost, swapped: true},
 		"throw throws throwerror raises raisesregex rejects panics throwsexactly": {relation: throws},
+		"errorcontains":       {relation: contains, ofError: true},
+		"equalerror":          {relation: equal, ofError: true},
 		"erroris":             {relation: "is"},
 		"instance instanceof": {relation: "isinstance"},
 		"match matches regex": {relation: "matches"},

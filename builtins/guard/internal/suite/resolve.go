@@ -36,18 +36,22 @@ func (w *walker) resolve(e syntax.Expr, s *scope) syntax.Expr {
 			i += w.noise(e, i) - 1
 		case httpStatus(e[i:]) != nil && !out.At(-1).Is("."):
 			out, i = append(out, httpStatus(e[i:])...), i+2
+		case n.Is("?."):
+			out = append(out, op(".")...)
 		case n.Is("?") && w.language == syntax.Rust:
 			out = slices.Concat(out, op("."), syntax.NewCall("unwrap", nil))
 		case n.Is("as", "satisfies") && w.language == syntax.JavaScript, w.isQualifier(e, i, s):
 			i++
 		case n.Is("expect") && w.language == syntax.Rust && e.At(i+1).Is("("):
 			out, i = append(out, syntax.NewCall("unwrap", nil)...), i+1
-		case n.Kind == syntax.Word && !out.At(-1).Is(".", "?.", "::") && !isLabel(e, i):
+		case n.Kind == syntax.Word && !out.At(-1).Is(".", "::") && !isLabel(e, i):
 			expr, used := w.lookup(e[i:], s)
 			if len(e) > used && len(expr) > 1 && slices.ContainsFunc(expr, isBinary) && !expr.At(1).Is("=") {
 				expr = syntax.Expr{{Kind: syntax.Group, Text: "(", Kids: expr}}
 			}
 			out, i = append(out, expr...), i+used-1
+		case out.At(-1).Is(".") && e.At(i+1).Is("(") && s.vars["."+n.Text].expr != nil:
+			out = append(out, s.vars["."+n.Text].expr...)
 		case n.Kind == syntax.Group && !out.At(-1).Is("struct"):
 			out = append(out, w.resolveGroup(n, isOperand(out.At(-1)), s)...)
 		default:
@@ -82,6 +86,9 @@ func (w *walker) noise(e syntax.Expr, i int) int {
 func (w *walker) isQualifier(e syntax.Expr, i int, s *scope) bool {
 	n := e[i]
 	if n.Kind != syntax.Word || !unicode.IsLower(rune(n.Text[0])) || n.Is(setUpPackages...) || e.Before(i).Is(".") {
+		return false
+	}
+	if _, used := named(e[i:], s); used > 1 { // the member was overwritten
 		return false
 	}
 	_, imported := w.imported[n.Text]

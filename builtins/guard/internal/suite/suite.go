@@ -19,6 +19,7 @@ type Suite struct {
 	Tests  int // runs of tests and subtests
 
 	words   map[string]bool
+	usages  map[string]usage
 	classes map[string]bool // capitalised names in Python
 }
 
@@ -37,7 +38,8 @@ type Check struct {
 
 	relation string
 	operands []syntax.Expr
-	slack    float64 // how far from equal it accepts
+	inputs   []syntax.Expr // the steps that led up to it
+	slack    float64       // how far from equal it accepts
 }
 
 // GuardKind says how a Guard keeps a check from failing.
@@ -77,7 +79,7 @@ type Mark struct {
 
 // Read walks the tests in files, which maps paths to their text.
 func Read(files map[string]string) *Suite {
-	s := &Suite{words: map[string]bool{}, classes: map[string]bool{}}
+	s := &Suite{words: map[string]bool{}, usages: map[string]usage{}, classes: map[string]bool{}}
 	var walkers []*walker
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		if Reads(path) {
@@ -107,6 +109,7 @@ func (c Check) Key() string {
 	if symmetric(c.relation) {
 		slices.Sort(parts[2:])
 	}
+	parts = append(parts, slices.Concat(c.inputs...).String())
 	for _, g := range c.Guards {
 		parts = append(parts, g.condition.String())
 	}

@@ -62,8 +62,9 @@ func unwrapped(operands []syntax.Expr) []syntax.Expr {
 	return []syntax.Expr{slices.Concat(operands[0], op("."), syntax.NewCall("unwrap", nil)), operands[1][1].Kids}
 }
 
-func asksIfEmpty(e syntax.Expr) bool {
-	return e.At(-2).Is("is_empty", "isEmpty") && e.At(-3).Is(".") && !e[0].Is("!") && !slices.ContainsFunc(e, isBinary)
+// calledOn reports whether all that e does is to call one of these methods.
+func calledOn(e syntax.Expr, methods ...string) bool {
+	return e.At(-2).Is(methods...) && e.At(-3).Is(".") && !e[0].Is("!") && !slices.ContainsFunc(e, isBinary)
 }
 
 // tuple returns the items of (a, b).
@@ -88,4 +89,28 @@ func (w *walker) requireAll(e syntax.Expr, line int, s *scope) bool {
 		w.require(w.resolve(condition, names), true, line, s)
 	})
 	return true
+}
+
+// isBoolean reports whether e, if it can be compared with true, can only be
+// true or false.
+func (w *walker) isBoolean(e syntax.Expr) bool {
+	relation, _, _ := comparison(e.Bare())
+	return relation != "" || w.typed()
+}
+
+func (w *walker) typed() bool {
+	return w.language != syntax.JavaScript && w.language != syntax.Python
+}
+
+// distance reads abs(a - b) and (a - b).abs().
+func distance(e syntax.Expr) (a, b syntax.Expr, ok bool) {
+	if e = e.Bare(); len(e) > 4 || !e.At(-2).Is("abs", "Abs") || slices.ContainsFunc(e, isBinary) {
+		return nil, nil, false
+	}
+	difference := e.At(-1).Kids
+	if len(difference) == 0 {
+		difference = e[0].Kids
+	}
+	a, b, ok = difference.Cut("-")
+	return a, b, ok && len(a) > 0 && len(b) > 0 && b.Index("+", "-") < 0
 }

@@ -8,7 +8,10 @@ import (
 	"runplan/builtins/guard/internal/syntax"
 )
 
-const maxRows = 2000
+const (
+	maxRows    = 2000
+	maxCounted = 20 // passes of a loop that only counts
+)
 
 type field struct {
 	key   string
@@ -52,6 +55,31 @@ func elements(e syntax.Expr) ([]syntax.Expr, bool) {
 	return last.Kids.Split(","), true
 }
 
+// entries returns the pairs of Object.entries({...}) or {...}.items().
+func entries(e syntax.Expr) []syntax.Expr {
+	switch {
+	case len(e) == 4 && e[2].Is("entries"):
+		e = e[3].Kids
+	case calledOn(e, "items"):
+		e = e[:len(e)-3]
+	default:
+		return nil
+	}
+	kids, _ := record(e)
+	var pairs []syntax.Expr
+	for _, part := range kids.Split(",") {
+		key, item, found := part.Cut(":")
+		if !found {
+			return nil
+		}
+		if len(key) == 1 && key[0].Kind == syntax.Word {
+			key = reasonText(key[0].Text)
+		}
+		pairs = append(pairs, syntax.Expr{{Kind: syntax.Group, Text: "[", Kids: joined([]syntax.Expr{key, item})}})
+	}
+	return pairs
+}
+
 // selectFrom returns a field or an element of a literal.
 func selectFrom(e syntax.Expr, key string) (syntax.Expr, bool) {
 	for _, f := range fieldsOf(e) {
@@ -70,6 +98,12 @@ func selectFrom(e syntax.Expr, key string) (syntax.Expr, bool) {
 // rows returns the keys and values that a loop over a literal would see.
 func (w *walker) rows(table syntax.Expr) (keys, values []syntax.Expr) {
 	items, isList := elements(table)
+	if pairs := entries(table); pairs != nil {
+		items, isList = pairs, true
+	}
+	if count, ok := table.Float(); ok && count > 0 && count <= maxCounted {
+		items, isList = slices.Repeat([]syntax.Expr{syntax.NewWord("_")}, int(count)), true
+	}
 	if kids, ok := record(table); ok && table[0].Is("map") {
 		items = kids.Split(",")
 	}
@@ -147,4 +181,12 @@ func withFieldNames(row syntax.Expr, shape []field) syntax.Expr {
 
 func op(text string) syntax.Expr {
 	return syntax.Expr{{Kind: syntax.Op, Text: text}}
+}
+
+func joined(items []syntax.Expr) syntax.Expr {
+	var list syntax.Expr
+	for _, item := range items {
+		list = append(append(list, item...), op(",")...)
+	}
+	return list
 }

@@ -32,6 +32,9 @@ func (w *walker) assign(target, expr syntax.Expr, s *scope) {
 	}
 	target = w.target(target, false)
 	name := target.String()
+	if len(target) == 3 && target[1].Is(".") && !target[0].Is("self", "cls") && w.language == syntax.Python && (expr.At(0).Is("lambda") || expr.At(-2).Is(spyMakers...)) {
+		replaceMember(target, target[2].Text, s)
+	}
 	if fn := w.literal(expr); fn != nil {
 		fn.name = name
 		s.vars[name] = value{fn: fn}
@@ -95,7 +98,9 @@ func (w *walker) bind(pattern, expr syntax.Expr, s *scope) {
 			}
 		}
 		item, ok := selectFrom(expr, key)
-		if !ok {
+		if !ok && pattern[0].Is("[") {
+			item = slices.Concat(expr, syntax.Expr{{Kind: syntax.Group, Text: "[", Kids: syntax.Expr{{Kind: syntax.Number, Text: key}}}})
+		} else if !ok {
 			item = slices.Concat(expr, op("."), syntax.NewWord(key))
 		}
 		w.bind(part, item, s)

@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	maxCalls = 6      // helpers inside helpers
-	maxDepth = 500    // statements inside statements, since an overflowing stack cannot be recovered from
-	maxSteps = 40_000 // statements per file; past it nothing more is unrolled or inlined
+	maxCalls  = 6      // helpers inside helpers
+	maxDepth  = 500    // statements inside statements, since an overflowing stack cannot be recovered from
+	maxInputs = 50     // steps remembered in a test
+	maxSteps  = 40_000 // statements per file; past it nothing more is unrolled or inlined
 )
 
 // walker walks one file.
@@ -42,6 +43,7 @@ type value struct {
 type scope struct {
 	vars     map[string]value
 	guards   []Guard
+	steps    []step
 	branch   syntax.Expr // the innermost condition, where a failure follows directly from it
 	test     string
 	testAt   Place
@@ -52,7 +54,7 @@ type scope struct {
 }
 
 func (s *scope) child() *scope {
-	return &scope{vars: maps.Clone(s.vars), guards: slices.Clip(s.guards), entered: len(s.guards), test: s.test, testAt: s.testAt, calls: s.calls}
+	return &scope{vars: maps.Clone(s.vars), guards: slices.Clip(s.guards), steps: s.steps, entered: len(s.guards), test: s.test, testAt: s.testAt, calls: s.calls}
 }
 
 func (s *scope) guard(g Guard) {
@@ -69,7 +71,9 @@ func newWalker(s *Suite, file, source string) *walker {
 		source = withExampleOutput(source)
 	}
 	nodes := syntax.Parse(w.language, source)
+	w.noteUsage(nodes)
 	nodes.Any(func(n syntax.Node) bool {
+		w.noteUsage(n.Kids)
 		if n.Kind == syntax.Word {
 			s.words[n.Text] = true
 			if w.language == syntax.Python && unicode.IsUpper(rune(n.Text[0])) {
@@ -190,6 +194,7 @@ func (w *walker) emit(s *scope, line int, c Check) {
 	for i, operand := range c.operands {
 		c.operands[i] = asLength(operand.Bare())
 	}
+	c.inputs = inputsOf(c, s)
 	w.suite.Checks = append(w.suite.Checks, c)
 }
 

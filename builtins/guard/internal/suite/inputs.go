@@ -1,0 +1,108 @@
+package suite
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"runplan/builtins/guard/internal/syntax"
+)
+
+// configures names the methods that set an object up, and give it no input.
+var configures = regexp.MustCompile(`^(?i:set|use|mock|with|on|listen|connect|configure|setup|start|init|open|wait|sleep|log|add_?cleanup)(?:$|[A-Z_])`)
+
+// step is a call by which a test gives input to an object, as in cart.add(2).
+type step struct {
+	receiver string
+	call     syntax.Expr
+}
+
+func (w *walker) noteStep(e syntax.Expr, s *scope) {
+	e = e.Trim("await")
+	if len(e) < 4 || len(s.steps) >= maxInputs || !e.At(-1).Is("(") || !e.At(-3).Is(".") || e[:len(e)-3].Index("(") >= 0 || configures.MatchString(e.At(-2).Text) {
+		return
+	}
+	defer w.forgetChecks(len(w.suite.Checks))
+	if receiver := w.resolve(e[:len(e)-3], s); receiver.Has("(", "{") {
+		s.steps = append(slices.Clip(s.steps), step{receiver.String(), syntax.NewCall(e.At(-2).Text, w.resolve(e.At(-1).Kids, s.child()))})
+	}
+}
+
+// inputsOf returns the calls made so far on the objects that a check is about.
+func inputsOf(c Check, s *scope) []syntax.Expr {
+	if len(s.steps) == 0 {
+		return nil
+	}
+	var calls []syntax.Expr
+	text := slices.Concat(c.operands...).String()
+	for _, st := range s.steps {
+		if strings.Contains(text, st.receiver) {
+			calls = append(calls, st.call)
+		}
+	}
+	return calls
+}
+
+// otherInput reports whether the same steps lead up to both checks, but with
+// other data. Steps that come and go are set-up.
+func (c Change) otherInput(later, earlier Check) bool {
+	if !slices.EqualFunc(earlier.inputs, later.inputs, func(a, b syntax.Expr) bool { return a[0].Text == b[0].Text }) {
+		return false
+	}
+	return slices.ContainsFunc(earlier.inputs, func(old syntax.Expr) bool {
+		return !slices.ContainsFunc(later.inputs, func(now syntax.Expr) bool { return c.alike(old, now, whole) })
+	})
+}
+
+// usage is how the tests call a function.
+type usage struct {
+	calls, fewest, most int  // of arguments
+	typed               bool // in a language without optional arguments
+}
+
+func (w *walker) noteUsage(e syntax.Expr) {
+	for i, n := range e {
+		if name := e.Before(i); n.Is("(") && name.Kind == syntax.Word {
+			given := len(n.Kids.Split(","))
+			u, seen := w.suite.usages[name.Text]
+			if !seen {
+				u.fewest = given
+			}
+			w.suite.usages[name.Text] = usage{u.calls + 1, min(u.fewest, given), max(u.most, given), w.typed()}
+		}
+	}
+}
+
+// sameArguments allows new arguments where the function's signature has
+// evidently changed: every call now has more than any had. Where arguments can
+// be optional, a switch, or data in a lone call, is another input all the same.
+func (c Change) sameArguments(callee string, old, now []syntax.Expr) bool {
+	was, is := c.Before.usages[callee], c.After.usages[callee]
+	grew := was.calls > 0 && is.fewest > was.most && !slices.Contains(neverRenamed, callee)
+	for i, arg := range now {
+		switch {
+		case len(old) > 0 && c.sameArgument(old[0], arg):
+			old = old[1:]
+		case !grew || len(now)-i <= len(old):
+			return false
+		case !is.typed && isLiteral(unlabelled(arg)) && (is.calls < 2 || arg.Has("true", "false", "True", "False")):
+			return false
+		}
+	}
+	return len(old) == 0
+}
+
+// sameArgument lets an argument gain or lose its keyword.
+func (c Change) sameArgument(a, b syntax.Expr) bool {
+	if a.At(1).Is("=") != b.At(1).Is("=") {
+		a, b = unlabelled(a), unlabelled(b)
+	}
+	return c.alike(a, b, asArgument)
+}
+
+func unlabelled(arg syntax.Expr) syntax.Expr {
+	if arg.At(1).Is("=") {
+		return arg[2:]
+	}
+	return arg
+}
