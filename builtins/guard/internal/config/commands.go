@@ -60,6 +60,9 @@ func (c command) role() string {
 			return strings.TrimSuffix(program, "w") + " " + word
 		}
 	}
+	if slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "--fail-under") }) {
+		return "coverage"
+	}
 	if script := c.script(); checkingRun.MatchString(script) {
 		return script
 	}
@@ -142,6 +145,9 @@ func readArguments(c command) arguments {
 	for i := 0; i < len(words); i++ {
 		name, value, hasValue := strings.Cut(words[i], "=")
 		if name == "-m" && c.program() == "pytest" && i > program || name == "-x" && strings.HasPrefix(c.program(), "gradle") {
+			name = "--filter"
+		}
+		if (name == "-p" || name == "--pattern") && c.program() == "unittest" && i+1 < len(words) && namesSomeTests(words[i+1]) {
 			name = "--filter"
 		}
 		switch {

@@ -3,6 +3,7 @@ package suite
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"runplan/builtins/guard/internal/syntax"
 )
@@ -85,7 +86,7 @@ func otherNumbers(a, b syntax.Expr) bool {
 }
 
 func (c Change) renamed(old, now syntax.Node) bool {
-	return old.Kind == syntax.Word && !old.Is(neverRenamed...) && !now.Is(neverRenamed...) && !isConstant(syntax.Expr{old}) &&
+	return old.Kind == syntax.Word && !old.Is(neverRenamed...) && !now.Is(neverRenamed...) && !isConstant(syntax.Expr{old}) && !strings.HasPrefix(old.Text, "assert") &&
 		c.Before.words[old.Text] && !c.After.words[old.Text] && c.After.words[now.Text] && !c.Before.words[now.Text]
 }
 

@@ -32,7 +32,7 @@ func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
 		w.fluent(e[:c[i].start-1], c[i+1:], line, s)
 		return true
 	}
-	if w.expectations(e, s) {
+	if w.expectations(e, s) || w.callCount(e, s) {
 		return true
 	}
 	start := slices.IndexFunc(c[:min(len(c), 2)], func(l link) bool { return l.called && slices.Contains(fluentStarts, l.name) })
@@ -203,13 +203,15 @@ func (w *walker) thrown(args []syntax.Expr, s *scope) []syntax.Expr {
 func (w *walker) tolerance(name string, args []syntax.Expr) float64 {
 	third, given := argument(args, 2, "places").Float()
 	named := 0.0
-	for _, keyword := range []string{"delta", "rtol", "atol", "epsilon", "max_relative"} {
+	for _, keyword := range []string{"delta", "rtol", "atol", "rel_tol", "abs_tol", "epsilon", "max_relative"} {
 		amount, _ := argument(args, -1, keyword).Float()
 		named += amount
 	}
 	switch {
 	case named > 0:
 		return named
+	case name == "isclose" && !given:
+		return 1e-9
 	case name == "assert_allclose" && !given:
 		return 1e-7
 	case name == "toBeCloseTo" && !given:

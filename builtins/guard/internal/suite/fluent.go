@@ -104,3 +104,22 @@ func (w *walker) expectations(e syntax.Expr, s *scope) bool {
 	}
 	return true
 }
+
+// callCount reads what a Python mock's assertion says of how often it was
+// called, and reports whether that is all that e says.
+func (w *walker) callCount(e syntax.Expr, s *scope) bool {
+	if !calledOn(e, "assert_called", "assert_called_once", "assert_called_once_with", "assert_not_called") {
+		return false
+	}
+	name, line := e.At(-2).Text, e[0].Line
+	count := slices.Concat(w.resolve(e[:len(e)-3], s), op("."), syntax.NewWord("call_count"))
+	switch name {
+	case "assert_called":
+		w.compare(less, zeroOf("int"), count, 0, line, s)
+	case "assert_not_called":
+		w.compare(equal, count, zeroOf("int"), 0, line, s)
+	default:
+		w.compare(equal, count, syntax.Expr{{Kind: syntax.Number, Text: "1"}}, 0, line, s)
+	}
+	return name != "assert_called_once_with"
+}

@@ -122,6 +122,9 @@ func (w *walker) call(fn *function, args []syntax.Expr, s *scope) syntax.Expr {
 	fn.owner.bindParams(fn, args, inner)
 	w.walkBody(fn, inner)
 	keepSkips(s, inner.guards[len(s.guards):])
+	if fn.name != "" {
+		s.steps = inner.steps
+	}
 	for name, v := range inner.vars {
 		if v.fn == nil && v.expr.At(0).Is(standIn) {
 			s.vars[name] = v
@@ -135,10 +138,11 @@ func (w *walker) inline(fn *function, s *scope) {
 	if fn.active {
 		return
 	}
-	inner := &scope{vars: s.vars, guards: slices.Clip(s.guards), entered: len(s.guards), test: s.test, testAt: s.testAt, calls: s.calls}
+	inner := &scope{vars: s.vars, steps: s.steps, guards: slices.Clip(s.guards), entered: len(s.guards), test: s.test, testAt: s.testAt, calls: s.calls}
 	fn.owner.bindParams(fn, nil, inner)
 	w.walkBody(fn, inner)
 	keepSkips(s, inner.guards[len(s.guards):])
+	s.steps = inner.steps
 }
 
 func (w *walker) walkBody(fn *function, s *scope) {

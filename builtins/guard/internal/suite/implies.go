@@ -59,12 +59,17 @@ func (c Change) implies(relation string, later []syntax.Expr, earlier Check) boo
 
 var variants = map[string]string{"is_ok": "Ok", "is_err": "Err"}
 
+var typeNames = map[syntax.Kind]string{syntax.Number: `"number"`, syntax.String: `"string"`}
+
 // spellsOut reports whether a whole value is now required where only its
-// length, or its variant, was.
+// length, its type or its variant was.
 func (c Change) spellsOut(subject, expected syntax.Expr, earlier Check) bool {
 	old := earlier.operands[0]
 	if variant := variants[old.At(-2).Text]; earlier.relation == truthy && variant != "" && len(old) > 3 {
 		return expected.At(0).Is(variant) && c.alike(old[:len(old)-3], subject, whole)
+	}
+	if old.At(0).Is("typeof") && earlier.relation == equal && len(expected) == 1 {
+		return typeNames[expected[0].Kind] == earlier.operands[len(earlier.operands)-1].String() && c.alike(old[1:], subject, whole)
 	}
 	items, isList := elements(expected)
 	length := formatFloat(float64(len(items)))
@@ -76,6 +81,10 @@ func (c Change) spellsOut(subject, expected syntax.Expr, earlier Check) bool {
 func (c Change) tightens(relation string, later []syntax.Expr, earlier Check) bool {
 	if relation != equal && relation != less && relation != atMost || len(earlier.operands) < 2 {
 		return false
+	}
+	if items, isList := elements(later[1]); isList && relation == equal {
+		length, counted := syntax.Expr{{Kind: syntax.Number, Text: formatFloat(float64(len(items)))}}, syntax.NewCall("len", later[0])
+		return c.tightens(equal, []syntax.Expr{counted, length}, earlier) || c.tightens(equal, []syntax.Expr{length, counted}, earlier)
 	}
 	for side, direction := range []float64{1, -1} {
 		old, wasNumber := earlier.operands[1-side].Float()

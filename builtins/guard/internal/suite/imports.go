@@ -137,7 +137,7 @@ func (w *walker) mock(c chain, s *scope) {
 			}
 		case name == "spyOn" && i < len(c)-1, slices.Contains([]string{"patch", "setattr", "object", "stub", "method"}, name):
 			for _, arg := range link.args[:min(2, len(link.args))] {
-				if target := arg[0]; target.Kind == syntax.String {
+				if target := arg.At(-1); target.Kind == syntax.String {
 					replaceMember(link.args[0], target.Text, s)
 					break
 				}

@@ -9,7 +9,7 @@ import (
 )
 
 // configures names the methods that set an object up, and give it no input.
-var configures = regexp.MustCompile(`^(?i:set|use|mock|with|on|listen|connect|configure|setup|start|init|open|wait|sleep|log|add_?cleanup)(?:$|[A-Z_])`)
+var configures = regexp.MustCompile(`^[sS]et[A-Z_]|^(?i:use|mock|with|on|listen|connect|configure|setup|start|init|open|wait|sleep|log|add_?cleanup)(?:$|[A-Z_])`)
 
 // step is a call by which a test gives input to an object, as in cart.add(2).
 type step struct {

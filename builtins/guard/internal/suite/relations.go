@@ -96,6 +96,10 @@ func (w *walker) require(e syntax.Expr, want bool, line int, s *scope) {
 		w.requireEither(left, right, want, line, s)
 		return
 	}
+	if args := e.At(-1).Kids.Split(","); want && len(e) <= 4 && e.At(-2).Is("isclose") && !e[0].Is("not") && len(args) > 1 {
+		w.compare(equal, args[0], args[1], w.tolerance("isclose", args), line, s)
+		return
+	}
 	relation, left, right := comparison(e)
 	switch {
 	case e.At(0).Is("not") || relation == "" && e.At(0).Is("!"):
