@@ -12,12 +12,14 @@ rule "log-own-server-is-gone" {
   message = "A server that the tests start themselves was not there."
 }
 
-# A system's error that a mock raised, or whose stack starts in a test file.
+# A system's error that a mock raised, that the quoted source spells out, or whose
+# stack starts in a test file.
 rule "log-error-is-made-up" {
   step    = "gate"
   when    = <<-EXPR
     output matches `(?m)^>? +raise (?:effect$|\w+Error\(errno\.E)` ||
-    output matches `code: 'E[A-Z]+'\n +stack: \|-\n.*[./_](?:test|spec)\.[cm]?[jt]s:\d`
+    output matches `code: 'E[A-Z]+'\n +stack: \|-\n.*[./_](?:test|spec)\.[cm]?[jt]s:\d` ||
+    output matches `new Error\(['"](?:connect |listen |getaddrinfo )?E[A-Z]{3}.*\n[ |]*\^`
   EXPR
   class   = "gate-red-code"
   message = "The error reads like the machine's, but the project raised it itself."
@@ -26,18 +28,18 @@ rule "log-error-is-made-up" {
 rule "log-package-is-not-installed" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)|Could not resolve:?|Can't resolve) ['"]?(?:@\w[\w.-]*/|\S*node_modules/|[a-z][\w.-]*(?:['"]|/[\w/-]+['"])|[a-z][\w.-]*/(?:lib|dist)/)` &&
+    tests.causes matches `(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)|Could not resolve:?|Can't resolve) ['"]?(?:@\w[\w.-]*/|\S*node_modules/|[a-z][\w.-]*(?:['"]|/[\w/-]+['"])|[a-z][\w.-]*/(?:lib/|dist/|package\.json))` &&
     !(tests.causes matches `Cannot find module '(?:src|lib|app|tests?|utils|helpers|components|services|models)/|Could not resolve host`) ||
     tests.causes matches `(?m)No module named '?[A-Za-z]\w*'?$|(?:PackageNotFound|DistributionNotFound)|cannot load such file -- [a-z]|Can't locate \S+\.pm in @INC|Bundler::GemNotFound` ||
     tests.causes matches `ERR_PACKAGE_PATH_NOT_EXPORTED|node_modules missing|npx canceled due to missing packages|could not determine executable to run|NODE_MODULE_VERSION|Couldn't find the node_modules state file` ||
-    tests.causes matches `\b(?:tsc|jest|vitest|eslint|mocha|prettier|vite|tsx|ts-node|next|webpack|ava|biome|playwright|c8|nyc): (?:command )?not found|node_modules/\.bin/\S+: (?:not found|No such file)` ||
+    tests.causes matches `\b(?:tsc|jest|vitest|eslint|mocha|prettier|vite|tsx|ts-node|next|webpack|ava|biome|playwright|c8|nyc|rollup|esbuild|tsup|turbo|nx|babel|rimraf|cross-env|concurrently|npm-run-all|run-[sp]|nodemon|stylelint|oxlint|cypress|tap|jasmine|karma|gulp|prisma|ng|nest|astro|vue-tsc|svelte-check|react-scripts): (?:command )?not found|node_modules/\.bin/\S+: (?:not found|No such file)` ||
     tests.causes matches `UNMET DEPENDENCY|code ELSPROBLEMS|which is not installed|has requirement .* but you have|Integrity check failed|ERR_DLOPEN_FAILED|Could not locate the bindings|Could not find \S+ in (?:locally installed|any of the sources)` ||
     tests.causes matches `couldn't find the (?:plugin|config)|Preset \S+ not found|Test environment \S+ cannot be found|MISSING DEPENDENCY|Command "[\w-]+" not found|cannot import name .*-packages/` ||
     output matches `SyntaxError: The requested module '[@a-z][^':]*' does not provide` ||
     tests.causes matches `(?:package|NoClassDefFoundError:) (?:org[./](?:junit|apache|mockito|slf4j|assertj|springframework)|com[./](?:google|fasterxml))\b|Run .dotnet restore|vendor/autoload\.php` ||
     tests.causes matches `Require stack:\n- \S*node_modules/` && !(tests.causes matches `Cannot find module '/`) ||
     tests.causes matches `Module [@a-z]\S* in the \w+ option was not found|pytest: error: unrecognized arguments: (?:--cov|-n\b)|Missing required plugins|Do you need to install type definitions` ||
-    any(tests.compile_errors, .message matches `TS2307: Cannot find module '(?:@\w|[a-z])|TS2688|TS7016: .* module '[@a-z]`)
+    any(tests.compile_errors, .message matches `TS2307: Cannot find module '(?:@\w|[a-z])|TS6053: File '@\w|TS2688|TS7016: .* module '[@a-z]`)
   EXPR
   class   = "dep-provision-failed"
   message = "A package that the project uses is not installed."
@@ -49,8 +51,8 @@ rule "log-disk-refuses-writes" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `(?im)(?:^|: |\] | \(|message: ")(?:no space left on device|disk quota exceeded|read-only file ?system|input/output error|stale (?:nfs )?file handle|file too large)` ||
-    tests.causes matches `(?i)disk is full|out of diskspace|disk i/o error|readonly database|file size limit exceeded` ||
-    tests.causes matches `\b(?:ENOSPC|EROFS|EDQUOT):|code:? '?(?:ENOSPC|EROFS|EDQUOT)|No usable temporary directory|creating work dir: |(?:Cannot|couldn't) create (?:a )?temp|mktemp: failed|failed to initialize build cache|GOCACHE is not defined`
+    tests.causes matches `(?i)or disk is full|out of diskspace|disk i/o error|readonly database|file size limit exceeded` ||
+    tests.causes matches `\b(?:ENOSPC|EROFS|EDQUOT):|code:? '?(?:ENOSPC|EROFS|EDQUOT)|No usable temporary directory|creating work dir: |(?:Cannot|couldn't) create (?:a )?temp|mktemp: failed|directory, mkdtemp|failed to initialize build cache|GOCACHE is not defined`
   EXPR
   class   = "gate-red-env"
   message = "A disk is full, read-only or failing."
@@ -59,12 +61,12 @@ rule "log-disk-refuses-writes" {
 rule "log-network-is-down" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `(?im)(?:^|: |\] | \(|message: "|\d\. )connection refused(?:$|\S| [^a-z]| at )` ||
+    tests.causes matches `(?m)(?:^|: |\] | \(|message: "|\d\. )Connection refused(?:$|\S| [^a-z]| at )|(?:connect|read|write): connection refused` ||
     tests.causes matches `(?i)could(?: not|n't) (?:resolve (?:host|proxy)|connect to)|failed to connect to|can't connect to|network is unreachable|no route to host|no such host` ||
     tests.causes matches `(?i)temporary failure in name resolution|name or service not known|nodename nor servname|failed to lookup address|could not translate host name|cannot connect to the docker daemon|error connecting to|ServerSelection(?:Timeout)?Error|password authentication failed` ||
     tests.causes matches `connect ECONNREFUSED \S*[\d/]|(?:code:?|errno) '?ECONNREFUSED|(?:connect|getaddrinfo|code:?|errno) '?(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH)|connect ETIMEDOUT|dial tcp .*i/o timeout|TLS handshake timeout` ||
     tests.causes matches `UnknownHostException|ERR_CONNECTION_REFUSED|ERR_NAME_NOT_RESOLVED|Is the server running|dial unix .*no such file|connect ENOENT|connection to server .* failed|valid Docker environment|Could not transfer artifact` ||
-    tests.causes matches `(?m)(?:error: '|TypeError: )fetch failed'?$|Unable to connect\. Is the computer|ConnectionRefused\b|java\.net\.ConnectException|Could not read from remote repository|too many clients|database system is (?:starting|shutting)|:\d+ - no response$` ||
+    tests.causes matches `(?m)(?:error: '|TypeError: )fetch failed'?$|Unable to connect\. Is the computer|ConnectionRefused\b|ConnectionRefusedError: \[Errno|java\.net\.ConnectException|Could not read from remote repository|too many clients|database system is (?:starting|shutting)|:\d+ - no response$` ||
     tests.causes matches `(?i)certificate (?:verify failed|signed by unknown authority|has expired)|unable to get local issuer|self.signed certificate|proxyconnect|terminal prompts disabled|permission denied \(publickey`
   EXPR
   class   = "gate-red-env"
@@ -103,7 +105,7 @@ rule "log-toolchain-is-the-wrong-version" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `requires go ?>?=? ?1|toolchain not available|does not match go tool version|code EBADENGINE|ERR_PNPM_UNSUPPORTED_ENGINE|engine "\w+" is incompatible|No such built-in module|node: bad option` ||
-    tests.causes matches `requires rustc|rustc \S+ is not supported|toolchain '.*' is not installed|requires a different Python|UnsupportedClassVersionError|release version \d+ not supported|invalid (?:target|source) release|requires Node(?:\.js)? |feature \S+ is required|lock file version \d+ requires|invalid go version|CMake [\d.]+ or higher is required` ||
+    tests.causes matches `requires rustc|rustc \S+ is not supported|toolchain '.*' is not installed|requires a different Python|UnsupportedClassVersionError|release version \d+ not supported|invalid (?:target|source) release|requires Node(?:\.js)? |feature \S+ is required|lock file version \d+ requires|invalid go version|\d or (?:higher|newer|later) is required` ||
     tests.causes matches `(?:(?:Object|Map)\.groupBy|Promise\.(?:withResolvers|try)|Array\.fromAsync|fs\.globSync|\.to(?:Sorted|Reversed)) is not a function|\b(?:structuredClone|fetch) is not defined` ||
     tests.causes matches `Perl v[\d.]+ required|unrecognized command.line option .-std=|Unsupported class file major version|Required-Version|requires pytest-\d|does not match the running version|No interpreter found for Python|version of Cargo is older` ||
     output matches `SyntaxError: The requested module 'node:\w+' does not provide`
@@ -117,7 +119,7 @@ rule "log-toolchain-is-the-wrong-version" {
 rule "log-variable-is-not-set" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `KeyError: '[A-Z_]+_(?:URL|DSN|TOKEN|API_KEY|PASSWORD)'|\b[A-Z_]+_(?:URL|DSN|TOKEN|API_KEY|PASSWORD)\b.{0,25}(?:not set|must be set|is required|unbound variable)` ||
+    tests.causes matches `KeyError: '[A-Z_]+_(?:UR[LI]|HOST|SECRET|DSN|TOKEN|API_KEY|PASSWORD)'|\b[A-Z_]+_(?:URL|DSN|TOKEN|API_KEY|PASSWORD)\b.{0,25}(?:not set|must be set|is required|unbound variable)` ||
     tests.causes matches `(?i)env(?:ironment)? var(?:iable)?\b.{0,40}(?:not set|must be set|is required|is missing)|missing (?:required )?env(?:ironment)? var`
   EXPR
   class   = "gate-red-env"

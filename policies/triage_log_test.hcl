@@ -15,6 +15,7 @@ test "a package is not installed" {
   case "a package with files missing" { given = { output = "Error: Cannot find module './core'\nRequire stack:\n- /repo/node_modules/a/index.js" } }
   case "a plugin" { given = { output = "pytest: error: unrecognized arguments: --cov=shop" } }
   case "an old version" { given = { output = "SyntaxError: The requested module 'zod' does not provide an export named 'z'" } }
+  case "a shared tsconfig" { given = { output = "tsconfig.json(1,12): error TS6053: File '@tsconfig/node20/tsconfig.json' not found." } }
 }
 
 test "a disk refuses writes" {
@@ -44,6 +45,8 @@ test "the network is down" {
   case "a wish that it be up" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: expected the API to be up, got dial tcp 127.0.0.1:8099: connect: connection refused\nFAIL\tm\t0.1s" } }
   case "a socket" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: dial unix /run/db.sock: connect: no such file or directory\nFAIL\tm\t0.1s" } }
   case "wrapped by a handler" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   ConnectionRefusedError: [Errno 111] Connection refused\nDuring handling of the above exception, another exception occurred:\nE   RuntimeError: database unavailable\n=== 1 failed in 0.1s ===" } }
+  case "asyncio" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   ConnectionRefusedError: [Errno 111] Connect call failed ('127.0.0.1', 5439)\n=== 1 failed in 0.1s ===" } }
+  case "a native traceback" { given = { output = "=== FAILURES ===\n___ test_a ___\nTraceback (most recent call last):\nConnectionRefusedError: [Errno 111] Connection refused\n=== 1 failed in 0.1s ===" } }
 }
 
 test "a port is taken" {
@@ -66,6 +69,7 @@ test "an error is made up" {
 
   case "by a mock" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   raise effect\nE   OSError: [Errno 28] No space left on device\n=== 1 failed in 0.1s ===" } }
   case "in a test file" { given = { output = "not ok 1 - a\n  ---\n  error: 'connect ECONNREFUSED 127.0.0.1:5432'\n  code: 'ECONNREFUSED'\n  stack: |-\n    Object.query (/repo/a.test.js:3:35)\n  ..." } }
+  case "in the quoted source" { given = { output = "Error: connect ECONNREFUSED 127.0.0.1:5432\n  3| const e = new Error('connect ECON…\n   |           ^" } }
 }
 
 test "a program is missing" {
@@ -92,6 +96,7 @@ test "a toolchain is too old" {
   case "node" { given = { output = "not ok 1 - a\n  ---\n  error: 'Object.groupBy is not a function'\n  ..." } }
   case "perl" { given = { output = "Perl v5.40.0 required--this is only v5.36.0, stopped at t/a.t line 1." } }
   case "an export of node" { given = { output = "SyntaxError: The requested module 'node:util' does not provide an export named 'styleText'" } }
+  case "yarn" { given = { output = "error a@1.0.0: The engine \"node\" is incompatible with this module. Expected version \">=99\". Got \"20.20.2\"" } }
 }
 
 test "a variable is not set" {
@@ -174,6 +179,14 @@ test "words that only sound like the machine are the code" {
   case "as data" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   ValueError: invalid literal for int() with base 10: 'No space left on device'\n=== 1 failed in 0.1s ===" } }
   case "in underlined source" { given = { output = "const e = 'ENOSPC: no space left on device' +;\n      ^\nSyntaxError: Unexpected token ';'" } }
   case "before a handler with a bug" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   OSError: [Errno 28] No space left on device\nDuring handling of the above exception, another exception occurred:\nE   AttributeError: no attribute 'reason'\n=== 1 failed in 0.1s ===" } }
+  case "in an inequality" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: \"connect: connection refused\" != \"offline\"\nFAIL\tm\t0.1s" } }
+  case "in a text that lacks something" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: \"open /etc/app: permission denied\" does not mention the config\nFAIL\tm\t0.1s" } }
+  case "in a doctest" { given = { output = "Failed example:\n    f()\nExpected:\n    saved\nGot:\n    [Errno 28] No space left on device" } }
+  case "ignored by make" { given = { output = "psql: error: Connection refused\nmake: [Makefile:2: test] Error 2 (ignored)\nmake: *** [Makefile:3: test] Error 1" } }
+  case "in an argument" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: classify(\"connect: connection refused\") = fatal\nFAIL\tm\t0.1s" } }
+  case "not as the system spells it" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   shop.DbError: db: connection refused\n=== 1 failed in 0.1s ===" } }
+  case "after a short quotation" { given = { output = "a.js\n  1:1  error  Unexpected 'todo' comment: 'todo: no space left on device'  no-warning-comments" } }
+  case "logged before a bad import" { given = { output = "cache: ENOSPC: no space left on device\nError: Cannot find module './cart'" } }
 }
 
 test "a Go module whose owner is named like a project's folder" {

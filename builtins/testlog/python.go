@@ -13,6 +13,7 @@ var (
 	pytestRecap    = regexp.MustCompile(`^(FAILED|ERROR) (\S+?)(?:::(.*?))?(?: - (.*))?$`)
 	pytestProgress = regexp.MustCompile(`^\S+\.py::.* (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)\b`)
 	pytestPlace    = regexp.MustCompile(`^\S+\.py:\d+:`)
+	pythonError    = regexp.MustCompile(`^[\w.]+(?:Error|Exception|error): `) // as --tb=native prints it
 
 	unittestTitle    = regexp.MustCompile(`^(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\w+) \(([\w.]+)\)(.*)`)
 	unittestProgress = regexp.MustCompile(`^\w+ \([\w.]+\) \.\.\. `)
@@ -84,7 +85,7 @@ func (s *section) pytestTrace(line string) {
 		s.locate(line)
 	case strings.HasPrefix(line, "E "):
 		s.body.add(strings.TrimSpace(line[1:]))
-	case startsWith(line, ">", "During handling"):
+	case startsWith(line, ">", "During handling") || pythonError.MatchString(line):
 		s.body.add(line)
 	}
 }

@@ -6,24 +6,28 @@ import (
 	"strings"
 )
 
+// shortestMessage tells an error's text from a short argument beside it.
+const shortestMessage = 6
+
 var (
 	// assertion is the line on which a test says that a comparison failed.
 	assertion = regexp.MustCompile(`Assertion(?:Failed)?Error|ComparisonFailure|ERR_ASSERTION|ExpectationNotMet|` +
 		"[Aa]ssertion (?:`.*|'.*)?failed|" + `^\s*assert |^\s*expect\(.*\)\.|Error: expect\(|DID NOT RAISE|Snapshot .* mismatched|` +
 		`did not panic|panic did not contain|^\s*Error Trace:|^\s*Failed test |^\s*operator: |Failed asserting|Assert\.\w+\(\) Failure|` +
-		`Expected equality of|[,;] want\b|\(-want|\(-got|(?i:\b(?:expected|want(?:ed)?)\b.*\b(?:got|but (?:was|found)|actual|received)\b|\bgot\b.*\b(?:expected|want(?:ed)?)\b)`)
+		`Expected equality of|^Failed example:|[,;] want\b|\(-want|\(-got|(?i:\b(?:expected|want(?:ed)?)\b.*\b(?:got|but (?:was|found)|actual|received)\b|\bgot\b.*\b(?:expected|want(?:ed)?)\b)`)
 	// comparison is weaker, and counts only inside a failed test.
-	comparison = regexp.MustCompile(`(?i)\b(?:expected|want(?:ed|s)?|should|wrong (?:err|error|message|result))\b|^\s*(?:got|actual|received)\b *:|\) = (?:true|false)\b|(?:\) =|\bgot:?) "`)
+	comparison = regexp.MustCompile(`(?i)\b(?:expected|want(?:ed|s)?|should|wrong (?:err|error|message|result))\b|^\s*(?:got|actual|received)\b *:|` +
+		`" != "|"\) = |\b(?:differs|mismatch)\b|\b(?:does not|doesn't|did not) (?:mention|contain|match|equal|include)|\) = (?:true|false)\b|(?:\) =|\bgot:?) "`)
 	// unwanted is an assertion that only passes on an error that it met.
 	unwanted = regexp.MustCompile(`(?i)unexpected (?:error|exception)|\bno err(?:or)?\b|want(?:ed)?:? (?:<?nil|none|success)|expected:? <?nil|wantErr:? false|` +
 		`unwanted (?:exception|rejection)|rejected instead of resolved|instead of resolving|\.not\.toThrow|to not throw|should not (?:fail|error)|` +
-		`expected success|(?:to|should) (?:succeed|connect|be (?:up|running|reachable|installed))\b|^[^:]*should[^:]*: \w+ ?[({]`)
+		`expected (?:success|version)|(?:to|should) (?:succeed|connect|be (?:up|running|reachable|installed))\b|^[^:]*should[^:]*: \w+ ?[({]`)
 	// assertionDetail goes on from an assertion's line.
 	assertionDetail = regexp.MustCompile(`(?i)^\s*(?:[-+] |(?:expected|received|actual|got|want|left|right|but was)\b[\w ]*:)`)
 	// bug ends a program, whatever it had logged and got over before.
 	bug = regexp.MustCompile(`^(?:Reference|Name|Attribute|Index|ZeroDivision|UnboundLocal|Recursion|Range|Key|Value)Error: |^TypeError: .*(?:undefined|null|not a function|NoneType|argument|operand)|` +
 		`^panic: (?:runtime error|test timed out)|^fatal error: (?:all goroutines|stack overflow|concurrent map)|Segmentation fault|` +
-		`^index out of bounds|^Exception in thread "main"`)
+		`^Error: Cannot find module|^index out of bounds|^Exception in thread "main"`)
 	// survived is trouble that a program says it got over.
 	survived = regexp.MustCompile(`(?i)[,;(-] ?(?:fall(?:ing)? back|continuing|carrying on|ignor(?:ing|ed)|skipping|using .* instead)\b`)
 	// verdict names a test, in a format that no reader knows.
@@ -37,7 +41,7 @@ var (
 	variableName = regexp.MustCompile(`[A-Z]_[A-Z]`)
 	stackFrame   = regexp.MustCompile(`^\s+at |^\s*❯ |^\s*File ".*", line \d|^\s+\d+: \S|^\s+\S+:\d+(?: \+0x\w+)?$|^goroutine \d|^stack backtrace|^Traceback |^note: .*RUST_BACKTRACE`)
 	raising      = regexp.MustCompile(`\b(?:throw|raise|reject|mockRejectedValue|new Error)\b`)
-	literal      = regexp.MustCompile("\"[^\"]{6,}\"|'[^']{6,}'|`[^`]{6,}`|‘[^’]{6,}’")
+	literal      = regexp.MustCompile("\"[^\"]*\"|\\B'[^']*'|`[^`]*`|‘[^’]*’")
 	goMessage    = regexp.MustCompile(`^\s+\S+\.go:\d+: `)
 	place        = regexp.MustCompile(`([\w@./+-]*\w\.[a-zA-Z]\w{0,5})(?::|", line )(\d+)`)
 	outside      = regexp.MustCompile(`node_modules/|-packages/|/lib/python|/rustc/|/src/(?:testing|runtime)/|\.cargo/|^//`)
@@ -121,8 +125,10 @@ func prose(lines []string) []string {
 		source := underlined || quotedSource.MatchString(line) || afterFrame && strings.HasPrefix(line, "    ")
 		afterFrame = strings.HasPrefix(strings.TrimSpace(line), `File "`)
 		if source && raising.MatchString(line) {
-			for _, text := range slices.DeleteFunc(literal.FindAllString(line, 4), variableName.MatchString) {
-				invented = append(invented, strings.Trim(text, "\"'`"), "…")
+			for _, text := range literal.FindAllString(line, 4) {
+				if text = strings.Trim(text, "\"'`"); len(text) >= shortestMessage && !variableName.MatchString(text) {
+					invented = append(invented, text, "…")
+				}
 			}
 		}
 		if !source && !stackFrame.MatchString(line) && strings.Trim(line, "#: ") != "" {
@@ -153,6 +159,8 @@ func siftLoose(lines []string) (assertions, causes []string) {
 		switch {
 		case bug.MatchString(line):
 			causes, inAssertion = []string{line}, false
+		case startsWith(line, "make") && strings.HasSuffix(line, "(ignored)"):
+			causes = nil
 		case survived.MatchString(line) || verdict.MatchString(line):
 		case diagnostic(line) != nil || grepHit.MatchString(line) && !assertion.MatchString(line):
 			causes = append(causes, literal.ReplaceAllString(line, "…"))
