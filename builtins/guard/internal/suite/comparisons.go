@@ -43,7 +43,7 @@ func comparison(e syntax.Expr) (relation string, left, right syntax.Expr) {
 }
 
 var comparingCalls = map[string]string{
-	"DeepEqual": equal, "Equal": equal, "equals": equal, "Is": "is", "isinstance": "isinstance",
+	"DeepEqual": equal, "Equal": equal, "equals": equal, "Is": "is", "As": "ErrorAs", "isinstance": "isinstance",
 	"Contains": contains, "contains": contains, "includes": contains,
 	"startsWith": startsWith, "startswith": startsWith, "starts_with": startsWith, "HasPrefix": startsWith,
 	"endsWith": endsWith, "endswith": endsWith, "ends_with": endsWith, "HasSuffix": endsWith,
@@ -68,7 +68,7 @@ func comparingCall(e syntax.Expr) (relation string, left, right syntax.Expr) {
 	}
 	switch relation = comparingCalls[e.At(-2).Text]; {
 	case relation == "" || !e.At(-1).Is("(") || e[0].Is("!", "not") || slices.ContainsFunc(e, isBinary):
-	case len(args) == 2 && (len(e) == 2 || len(e) == 4 && e[0].Is("slices", "maps", "bytes", "Arrays", "Objects")):
+	case len(args) == 2 && (len(e) == 2 || len(e) == 4 && e[0].Is("slices", "maps", "errors", "bytes", "Arrays", "Objects")):
 		return relation, args[0], args[1]
 	case e.At(-3).Is(".") && len(args) == 1:
 		return relation, e[:len(e)-3], args[0]

@@ -19,7 +19,7 @@ func (c Change) implies(relation string, later []syntax.Expr, earlier Check) boo
 	if len(later) < 2 {
 		return false
 	}
-	if c.sameEmptiness(relation, later, earlier) {
+	if c.sameEmptiness(relation, later, earlier) || c.fills(relation, later, earlier) {
 		return true
 	}
 	if earlier.relation == less || earlier.relation == atMost {
@@ -83,8 +83,8 @@ func (c Change) tightens(relation string, later []syntax.Expr, earlier Check) bo
 		return false
 	}
 	if items, isList := elements(later[1]); isList && relation == equal {
-		length, counted := syntax.Expr{{Kind: syntax.Number, Text: formatFloat(float64(len(items)))}}, syntax.NewCall("len", later[0])
-		return c.tightens(equal, []syntax.Expr{counted, length}, earlier) || c.tightens(equal, []syntax.Expr{length, counted}, earlier)
+		length, subject := syntax.Expr{{Kind: syntax.Number, Text: formatFloat(float64(len(items)))}}, syntax.NewCall("len", later[0])
+		return c.tightens(equal, []syntax.Expr{subject, length}, earlier) || c.tightens(equal, []syntax.Expr{length, subject}, earlier)
 	}
 	for side, direction := range []float64{1, -1} {
 		old, wasNumber := earlier.operands[1-side].Float()
@@ -119,34 +119,4 @@ func onlyExists(c Check) bool {
 // longerText reports whether b is a string that holds all of the string a.
 func longerText(a, b syntax.Expr) bool {
 	return len(a) == 1 && len(b) == 1 && a[0].Kind == syntax.String && b[0].Kind == syntax.String && strings.Contains(b[0].Text, a[0].Text)
-}
-
-func isEmpty(e syntax.Expr) bool {
-	items, isList := elements(e)
-	return isList && len(items) == 0 || e.String() == `""`
-}
-
-// sameEmptiness reports whether one check compares with an empty value, and
-// the other says the same of its length.
-func (c Change) sameEmptiness(relation string, later []syntax.Expr, earlier Check) bool {
-	return slices.ContainsFunc(orders(earlier), func(operands []syntax.Expr) bool {
-		if len(operands) != 2 || isEmpty(operands[1]) == isEmpty(later[1]) {
-			return false
-		}
-		was, old := byLength(earlier.relation, operands)
-		is, now := byLength(relation, later)
-		return was == is && slices.EqualFunc(old, now, func(a, b syntax.Expr) bool { return c.alike(a, b, whole) })
-	})
-}
-
-// byLength writes x == "" as len(x) == 0, and x != "" as 0 < len(x).
-func byLength(relation string, operands []syntax.Expr) (string, []syntax.Expr) {
-	length := syntax.NewCall("len", operands[0])
-	switch {
-	case !symmetric(relation) || !isEmpty(operands[1]):
-		return relation, operands
-	case relation == equal:
-		return equal, []syntax.Expr{length, zeroOf("int")}
-	}
-	return less, []syntax.Expr{zeroOf("int"), length}
 }
