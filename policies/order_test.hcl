@@ -60,7 +60,7 @@ test "a gate with several things wrong" {
     expect = { rule = "log-error-is-made-up" }
   }
   case "a missing package is installed before the disk is blamed" {
-    given  = { tests.causes = "Cannot find module 'express'\nread-only file system" }
+    given  = { tests.causes = "Cannot find module 'express'\nopen a: read-only file system" }
     expect = { rule = "log-package-is-not-installed" }
   }
 }

@@ -90,7 +90,7 @@ rule "store-lacks-a-package" {
   step    = "gate"
   when    = <<-EXPR
     tests.causes matches `module lookup disabled by GOPROXY|verifying \S+: checksum mismatch|ENOTCACHED|code (?:EINTEGRITY|ETARGET|ERESOLVE|E404)|ERR_PNPM_(?:NO_OFFLINE|NO_MATCHING|TARBALL|FETCH_404)` ||
-    tests.causes matches `request in offline mode|--offline was specified|you're using offline mode|in offline mode and the artifact|No cached version|no matching package named|No matching distribution found|Could not resolve dependencies|has not been downloaded from it before|failed to select a version|attempting to make an HTTP request|was not found in the cache|No solution found when resolving`
+    tests.causes matches `request in offline mode|--offline was specified|you're using offline mode|in offline mode and the artifact|No cached version|no matching package named|No matching distribution found|Could not resolve dependencies|has not been downloaded from it before|failed to select a version|attempting to make an HTTP request|was not found in the cache|in our cache|No solution found when resolving`
   EXPR
   class   = "dep-provision-failed"
   message = "`${gate.command}` needs a package that could not be fetched."

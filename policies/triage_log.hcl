@@ -50,8 +50,8 @@ rule "log-package-is-not-installed" {
 rule "log-disk-refuses-writes" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `(?im)(?:^|: |\] | \(|message: ")(?:no space left on device|disk quota exceeded|read-only file ?system|input/output error|stale (?:nfs )?file handle|file too large)` ||
-    tests.causes matches `(?i)or disk is full|out of diskspace|disk i/o error|readonly database|file size limit exceeded` ||
+    tests.causes matches `(?i)(?:: |\] | \(|message: ")(?:no space left on device|disk quota exceeded|read-only file ?system|input/output error|stale (?:nfs )?file handle|file too large)` ||
+    tests.causes matches `(?i)\(os error (?:28|30)\)|or disk is full|out of diskspace|disk i/o error|readonly database|file size limit exceeded` ||
     tests.causes matches `\b(?:ENOSPC|EROFS|EDQUOT):|code:? '?(?:ENOSPC|EROFS|EDQUOT)|No usable temporary directory|creating work dir: |(?:Cannot|couldn't) create (?:a )?temp|mktemp: failed|directory, mkdtemp|failed to initialize build cache|GOCACHE is not defined`
   EXPR
   class   = "gate-red-env"
@@ -61,7 +61,7 @@ rule "log-disk-refuses-writes" {
 rule "log-network-is-down" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `(?m)(?:^|: |\] | \(|message: "|\d\. )Connection refused(?:$|\S| [^a-z]| at )|(?:connect|read|write): connection refused` ||
+    tests.causes matches `(?m)(?:: |\] | \(|message: "|\d\. )Connection refused(?:$|\S| [^a-z]| at )|Connection refused (?:\(os error|- connect)|(?:connect|read|write): connection refused` ||
     tests.causes matches `(?i)could(?: not|n't) (?:resolve (?:host|proxy)|connect to)|failed to connect to|can't connect to|network is unreachable|no route to host|no such host` ||
     tests.causes matches `(?i)temporary failure in name resolution|name or service not known|nodename nor servname|failed to lookup address|could not translate host name|cannot connect to the docker daemon|error connecting to|ServerSelection(?:Timeout)?Error|password authentication failed` ||
     tests.causes matches `connect ECONNREFUSED \S*[\d/]|(?:code:?|errno) '?ECONNREFUSED|(?:connect|getaddrinfo|code:?|errno) '?(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH)|connect ETIMEDOUT|dial tcp .*i/o timeout|TLS handshake timeout` ||
@@ -76,7 +76,7 @@ rule "log-network-is-down" {
 rule "log-port-is-taken" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `(?i)address already in use|port (?:\d+ )?is already (?:in use|allocated)|listen EADDRINUSE`
+    tests.causes matches `(?i)(?:: |\] | \(|message: ")address already in use|address already in use (?:\(os error|- bind)|port (?:\d+ )?is already (?:in use|allocated)|listen EADDRINUSE`
   EXPR
   class   = "gate-red-env"
   message = "Something else holds a port that the tests need."

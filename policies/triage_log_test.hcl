@@ -187,11 +187,18 @@ test "words that only sound like the machine are the code" {
   case "not as the system spells it" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   run()\nE   shop.DbError: db: connection refused\n=== 1 failed in 0.1s ===" } }
   case "after a short quotation" { given = { output = "a.js\n  1:1  error  Unexpected 'todo' comment: 'todo: no space left on device'  no-warning-comments" } }
   case "logged before a bad import" { given = { output = "cache: ENOSPC: no space left on device\nError: Cannot find module './cart'" } }
+  case "beside another quotation" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: the hint is \"write a: no space left on device\", not \"free some space\"\nFAIL\tm\t0.1s" } }
+  case "as a bare message" { given = { output = "---- a stdout ----\nthread 'a' panicked at src/lib.rs:3:9:\nAddress already in use" } }
 }
 
 test "a Go module whose owner is named like a project's folder" {
   given  = { step = "gate", exit = 1, output = "a.go:2:8: no required module provides package github.com/pkg/errors; to add it:" }
   expect = { class = "lockfile-out-of-sync" }
+}
+
+test "yarn is offline, and lacks a package" {
+  given  = { step = "gate", exit = 1, output = "error Couldn't find any versions for \"left-pad\" that matches \"1\" in our cache" }
+  expect = { class = "dep-provision-failed" }
 }
 
 test "with no output and no probe, nothing is known" {

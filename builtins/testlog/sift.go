@@ -17,7 +17,7 @@ var (
 		`Expected equality of|^Failed example:|[,;] want\b|\(-want|\(-got|(?i:\b(?:expected|want(?:ed)?)\b.*\b(?:got|but (?:was|found)|actual|received)\b|\bgot\b.*\b(?:expected|want(?:ed)?)\b)`)
 	// comparison is weaker, and counts only inside a failed test.
 	comparison = regexp.MustCompile(`(?i)\b(?:expected|want(?:ed|s)?|should|wrong (?:err|error|message|result))\b|^\s*(?:got|actual|received)\b *:|` +
-		`" != "|"\) = |\b(?:differs|mismatch)\b|\b(?:does not|doesn't|did not) (?:mention|contain|match|equal|include)|\) = (?:true|false)\b|(?:\) =|\bgot:?) "`)
+		`\s"\w[^"]*: [^"]*".* "|" != "|"\) = |\b(?:differs|mismatch)\b|\b(?:does not|doesn't|did not) (?:mention|contain|match|equal|include)|\) = (?:true|false)\b|(?:\) =|\bgot:?) "`)
 	// unwanted is an assertion that only passes on an error that it met.
 	unwanted = regexp.MustCompile(`(?i)unexpected (?:error|exception)|\bno err(?:or)?\b|want(?:ed)?:? (?:<?nil|none|success)|expected:? <?nil|wantErr:? false|` +
 		`unwanted (?:exception|rejection)|rejected instead of resolved|instead of resolving|\.not\.toThrow|to not throw|should not (?:fail|error)|` +
