@@ -6,8 +6,9 @@ TAGS := realtools,crashpoints
 
 .PHONY: build reference demo test test-all test-real test-crash test-race simulate fuzz tools lint
 
+# Static, which also makes the shim under every command start faster.
 build:
-	go build -o bin/ ./cmd/...
+	CGO_ENABLED=0 go build -o bin/ ./cmd/...
 
 demo: build
 	bin/runplan demo

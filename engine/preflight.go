@@ -37,7 +37,7 @@ func (r *runner) preflight(ctx context.Context, start *position) error {
 			start.detected = append(start.detected, offered...)
 		}
 	}
-	dirty, _ := r.repo.CheckoutState(ctx)
+	dirty := r.worker.WatchCheckout(ctx)
 	delete(dirty, r.planPath())
 	r.facts.Host = r.worker.Host()
 	r.surveyPrivileges(ctx)

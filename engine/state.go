@@ -74,7 +74,6 @@ func (r *runner) openState(ctx context.Context, start position) error {
 		r.ledger.Add(written)
 	}
 	r.worker.State, r.worker.Runconfig = r.state, r.runconfig(start)
-	r.worker.CheckoutChanges(ctx) // the state to compare with
 	if err := policy.Keep(r.state, r.policy); err != nil {
 		r.options.Progress("run: no copy of the policy is kept for `runplan explain`: " + err.Error())
 	}

@@ -67,10 +67,12 @@ func (p *playground) read(name string) string {
 	return string(text)
 }
 
-// buildRunplan builds the real binary, with the given build tags.
+// buildRunplan builds the binary as make does, with the given build tags.
 func buildRunplan(t testing.TB, tags string) string {
 	binary := filepath.Join(t.TempDir(), "runplan")
-	if out, err := exec.Command("go", "build", "-tags", tags, "-o", binary, ".").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-tags", tags, "-o", binary, ".")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, out)
 	}
 	return binary

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,13 @@ type checkoutWatch struct {
 
 // restFactor keeps looking at a large checkout to a small part of the run's time.
 const restFactor = 50
+
+// WatchCheckout takes the checkout's present state as the one to compare with,
+// and returns its dirty paths.
+func (w *Worker) WatchCheckout(ctx context.Context) map[string]string {
+	w.CheckoutChanges(ctx)
+	return maps.Clone(w.checkout.seen)
+}
 
 // checkoutChanges looks after a dispatch, unless it has only just looked. The
 // next look, or the one at the end of the run, then finds the change.
