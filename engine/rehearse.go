@@ -19,7 +19,7 @@ func (r *runner) rehearse(ctx context.Context, start position) (*Result, error) 
 	defer func() { _ = os.RemoveAll(scratch) }()
 	r.state = scratch
 	r.useSlots(r.worker.SlotsDir + "." + filepath.Base(scratch))
-	if err := r.openState(ctx, start); err != nil {
+	if err := r.openState(start); err != nil {
 		return nil, err
 	}
 	defer r.closeState()

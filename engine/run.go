@@ -80,7 +80,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 }
 
 func (r *runner) run(ctx context.Context, start position) (*Result, error) {
-	if err := r.openState(ctx, start); err != nil {
+	if err := r.openState(start); err != nil {
 		return nil, err
 	}
 	defer r.closeState()

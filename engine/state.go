@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"errors"
 	"os"
 	"time"
@@ -64,7 +63,7 @@ func (r *runner) note(note record.Note) {
 }
 
 // openState opens the journal and the worktree pool, and writes the snapshots.
-func (r *runner) openState(ctx context.Context, start position) error {
+func (r *runner) openState(start position) error {
 	writer, earlier, err := journal.Open(layout.Journal(r.state))
 	if err != nil {
 		return journalFault(err)

@@ -14,7 +14,7 @@ import (
 
 const (
 	costTasks  = 20
-	costRounds = 5
+	costRounds = 3
 )
 
 type contestant struct {

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,15 +13,17 @@ var (
 	jestAliases   = strings.NewReplacer("toBeCalled", "toHaveBeenCalled", "lastCalledWith", "toHaveBeenLastCalledWith", "toReturn", "toHaveReturned")
 	statusHolders = []string{"http", "HTTPStatus", "HttpStatus", "StatusCode", "StatusCodes", "status"}
 	statusFiller  = regexp.MustCompile(`^(?:Status|HTTP_\d+)|[^A-Za-z]`)
-	statusCodes   = func() map[string]int {
-		codes := map[string]int{}
-		for code := 100; code < 600; code++ {
-			if text := http.StatusText(code); text != "" {
-				codes[statusKey(text)] = code
-			}
-		}
-		return codes
-	}()
+	// Those that tests commonly expect. net/http has them all, and would bring
+	// an HTTP and a TLS stack into the binary.
+	statusCodes = map[string]int{
+		"continue": 100, "switchingprotocols": 101,
+		"ok": 200, "created": 201, "accepted": 202, "nocontent": 204, "partialcontent": 206,
+		"movedpermanently": 301, "found": 302, "seeother": 303, "notmodified": 304, "temporaryredirect": 307, "permanentredirect": 308,
+		"badrequest": 400, "unauthorized": 401, "paymentrequired": 402, "forbidden": 403, "notfound": 404, "methodnotallowed": 405,
+		"notacceptable": 406, "requesttimeout": 408, "conflict": 409, "gone": 410, "preconditionfailed": 412,
+		"requestentitytoolarge": 413, "unsupportedmediatype": 415, "unprocessableentity": 422, "locked": 423, "toomanyrequests": 429,
+		"internalservererror": 500, "notimplemented": 501, "badgateway": 502, "serviceunavailable": 503, "gatewaytimeout": 504,
+	}
 )
 
 func statusKey(name string) string {
