@@ -31,7 +31,7 @@ func newPlayground(t testing.TB, archive *txtar.Archive) *playground {
 	}
 	p.git("init", "-q", "--template=", "-b", "main")
 	p.git("add", "-A")
-	p.git("commit", "-qm", "base")
+	p.git("-c", "gc.auto=0", "commit", "-qm", "base")
 	return p
 }
 
