@@ -2,6 +2,8 @@
 export RUNPLAN_TOOLS ?= $(CURDIR)/.tools
 
 GOLANGCI_LINT := $(RUNPLAN_TOOLS)/lint/bin/golangci-lint
+# A cache shared between checkouts reports findings in ones that are gone.
+export GOLANGCI_LINT_CACHE := $(RUNPLAN_TOOLS)/lint-cache
 TAGS := realtools,crashpoints
 
 .PHONY: build reference demo test test-all test-real test-crash test-race simulate fuzz tools lint
