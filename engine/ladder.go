@@ -109,7 +109,7 @@ func (m *machine) raise(t *task, f *failure, verdict rules.Verdict) {
 		if earlier.Due && f.Redo == stageRepair {
 			f.Redo = earlier.Redo // its own repair has failed the same way
 		}
-		t.Failures = slices.DeleteFunc(t.Failures, func(open *failure) bool { return open == earlier })
+		t.close(earlier)
 	}
 	t.Failures = append(t.Failures, f)
 	m.climb(t, f, false)

@@ -17,9 +17,6 @@ import (
 	"runplan/engine/internal/lazy"
 )
 
-// MinVersion is the oldest git that works: the first that can merge without a checkout.
-const MinVersion = "2.38"
-
 // Errors that callers tell apart.
 var (
 	ErrNoGit          = errors.New("git is not installed, or not on PATH")

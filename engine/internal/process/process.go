@@ -178,13 +178,7 @@ func findProgram(c Command) (string, error) {
 	if strings.Contains(name, "/") {
 		return name, nil
 	}
-	var folders string
-	for _, variable := range c.Env {
-		if value, ok := strings.CutPrefix(variable, "PATH="); ok {
-			folders = value
-		}
-	}
-	for _, folder := range filepath.SplitList(folders) {
+	for _, folder := range filepath.SplitList(Getenv(c.Env, "PATH")) {
 		// A relative folder would find what an agent has put in its worktree.
 		if path, err := exec.LookPath(filepath.Join(folder, name)); err == nil && filepath.IsAbs(folder) {
 			return path, nil

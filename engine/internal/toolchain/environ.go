@@ -11,6 +11,7 @@ import (
 
 	"runplan/builtins"
 	"runplan/engine/internal/git"
+	"runplan/engine/internal/process"
 )
 
 // AllowOnline is set to 1 for the processes that may use the network, and for no others.
@@ -49,21 +50,12 @@ func with(env []string, values map[string]string, dir string) []string {
 			if other == "DIR" {
 				return dir
 			}
-			return lookUp(env, other)
+			return process.Getenv(env, other)
 		})
 		env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
 		env = append(env, name+"="+value)
 	}
 	return env
-}
-
-func lookUp(env []string, name string) string {
-	for _, entry := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
 }
 
 // Preflight says what this machine lacks for the toolchains. Those that are
