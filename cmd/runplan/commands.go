@@ -1,29 +1,49 @@
 package main
 
-// commands lists every command, in the order that help shows them.
-func commands() []*command {
-	return []*command{
-		runCommand,
-		planCommand,
-		demoCommand,
-		triageCommand,
-		guardCommand,
-		testPolicyCommand,
-		policyCheckCommand,
-		policyFmtCommand,
-		policyShowCommand,
-		policyFactsCommand,
-		policyEjectCommand,
-		policyEvalCommand,
-		explainCommand,
-		policyReplayCommand,
-		policySuggestCommand,
-		policyAcceptCommand,
-		policyRejectCommand,
-		policyDeferCommand,
-		depsDetectCommand,
-		depsProvisionCommand,
-		depsRepairCommand,
-		depsWarmCommand,
+import "runplan/cmd/internal/cli"
+
+// program lists every command, in the order that help shows them.
+func program() *cli.Program {
+	return &cli.Program{
+		Name:    "runplan",
+		Summary: "runplan runs an implementation plan with coding agents while nobody watches.",
+		Default: runCommand,
+		Groups: []cli.Group{
+			{Title: "Set up", Commands: []*cli.Command{
+				demoCommand,
+			}},
+			{Title: "Run and watch", Commands: []*cli.Command{
+				runCommand,
+				planCommand,
+			}},
+			{Title: "Steer a run", Commands: []*cli.Command{}},
+			{Title: "Review and land", Commands: []*cli.Command{
+				explainCommand,
+			}},
+			{Title: "Outside a plan", Commands: []*cli.Command{
+				triageCommand,
+				guardCommand,
+			}},
+			{Title: "Policy", Commands: []*cli.Command{
+				testPolicyCommand,
+				policyCheckCommand,
+				policyFmtCommand,
+				policyShowCommand,
+				policyFactsCommand,
+				policyEjectCommand,
+				policyEvalCommand,
+				policyReplayCommand,
+				policySuggestCommand,
+				policyAcceptCommand,
+				policyRejectCommand,
+				policyDeferCommand,
+			}},
+			{Title: "Dependencies", Commands: []*cli.Command{
+				depsDetectCommand,
+				depsProvisionCommand,
+				depsRepairCommand,
+				depsWarmCommand,
+			}},
+		},
 	}
 }

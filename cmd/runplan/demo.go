@@ -8,34 +8,34 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"runplan/engine"
+	"runplan/cmd/internal/cli"
 	"runplan/engine/demo"
 	"runplan/engine/report"
 )
 
-var demoCommand = &command{
-	name:    "demo",
-	args:    "[DIR]",
-	summary: "Run a plan on a small Go project with a scripted agent; needs no key",
-	setup: func(*pflag.FlagSet) action {
-		return func(ctx context.Context, term *console, args []string) error {
+var demoCommand = &cli.Command{
+	Name:    "demo",
+	Args:    "[DIR]",
+	Summary: "Run a plan on a small Go project with a scripted agent; needs no key",
+	Setup: func(*pflag.FlagSet) cli.Action {
+		return func(ctx context.Context, term *cli.Console, args []string) error {
 			if len(args) > 1 {
-				return usagef("name at most one folder for the demo's project.")
+				return cli.Usagef("name at most one folder for the demo's project.")
 			}
 			options, err := demo.Create(ctx, strings.Join(args, ""))
 			if err != nil {
 				return err
 			}
-			term.note("Running a six-task plan in " + options.Dir + " with a scripted agent, not a model.\n")
-			result, err := engine.Run(ctx, withProgress(options, term))
+			term.Note("Running a six-task plan in " + options.Dir + " with a scripted agent, not a model.\n")
+			result, err := cli.Watch(ctx, term, options)
 			if err != nil {
 				return err
 			}
 			if !demo.AsScripted(result) {
-				return showResult(term, result, false)
+				return cli.ShowResult(term, result, false)
 			}
 			// The quarantine is part of the show, so it is no reason to fail.
-			return term.show(result, report.Text(result)+demo.Tour(options.Dir, programName()))
+			return term.Show(result, report.Text(result)+demo.Tour(options.Dir, programName()))
 		}
 	},
 }

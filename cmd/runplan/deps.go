@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"runplan/builtins"
+	"runplan/cmd/internal/cli"
 	"runplan/engine/deps"
 	"runplan/engine/fault"
 	"runplan/engine/policy"
@@ -21,12 +22,12 @@ var (
 	depsWarmCommand      = depsCommand("warm", "Fill the stores from its lockfiles; needs RUNPLAN_ALLOW_ONLINE=1", (*deps.Project).Warm)
 )
 
-func depsCommand(name, summary string, step func(*deps.Project, context.Context) error) *command {
-	setup := func(flags *pflag.FlagSet) action {
-		policies := policyFlag(flags)
-		return func(ctx context.Context, term *console, args []string) error {
+func depsCommand(name, summary string, step func(*deps.Project, context.Context) error) *cli.Command {
+	setup := func(flags *pflag.FlagSet) cli.Action {
+		policies := cli.PolicyFlag(flags)
+		return func(ctx context.Context, term *cli.Console, args []string) error {
 			if len(args) > 1 {
-				return usagef("name one folder, or none for this one.")
+				return cli.Usagef("name one folder, or none for this one.")
 			}
 			dir := append(args, ".")[0]
 			loaded, err := policy.Load(policy.Root(), *policies)
@@ -40,12 +41,12 @@ func depsCommand(name, summary string, step func(*deps.Project, context.Context)
 			if err != nil {
 				return err
 			}
-			return term.show(project, drawToolchains(project.Toolchains, step == nil))
+			return term.Show(project, drawToolchains(project.Toolchains, step == nil))
 		}
 	}
-	return &command{
-		name: "deps " + name, args: "[DIR]", summary: summary, setup: setup,
-		examples: []string{"runplan deps " + name, "runplan deps " + name + " web --json"},
+	return &cli.Command{
+		Name: "deps " + name, Args: "[DIR]", Summary: summary, Setup: setup,
+		Examples: []string{"runplan deps " + name, "runplan deps " + name + " web --json"},
 	}
 }
 

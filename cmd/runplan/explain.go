@@ -7,23 +7,24 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"runplan/cmd/internal/cli"
 	"runplan/engine"
 	"runplan/engine/explain"
 	"runplan/rules"
 )
 
-var explainCommand = &command{
-	name:     "explain",
-	args:     "[RUN] TASK",
-	summary:  "Tell a task's story: what failed, which rule decided, and what was tried",
-	examples: []string{"runplan explain t3", "runplan explain t3 --as-test > .runplan/t3_test.hcl"},
-	setup: func(flags *pflag.FlagSet) action {
-		extra := policyFlag(flags)
+var explainCommand = &cli.Command{
+	Name:     "explain",
+	Args:     "[RUN] TASK",
+	Summary:  "Tell a task's story: what failed, which rule decided, and what was tried",
+	Examples: []string{"runplan explain t3", "runplan explain t3 --as-test > .runplan/t3_test.hcl"},
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		extra := cli.PolicyFlag(flags)
 		asTest := flags.Bool("as-test", false, "write its last failure out as a policy test")
 		number := flags.Int("decision", 0, "with --as-test: decision `N` instead")
-		return func(ctx context.Context, term *console, args []string) error {
+		return func(ctx context.Context, term *cli.Console, args []string) error {
 			if len(args) == 0 || len(args) > 2 {
-				return usagef("name a task, as in `runplan explain t3` or `runplan explain RUN t3`.")
+				return cli.Usagef("name a task, as in `runplan explain t3` or `runplan explain RUN t3`.")
 			}
 			task := args[len(args)-1]
 			run, err := recordedRun(ctx, args[:len(args)-1])
@@ -31,35 +32,35 @@ var explainCommand = &command{
 				return err
 			}
 			if len(args) == 1 && task == run.Name && !slices.Contains(run.Tasks(), task) {
-				return usagef("%s is a run. Name one of its tasks too: %s.", task, strings.Join(run.Tasks(), ", "))
+				return cli.Usagef("%s is a run. Name one of its tasks too: %s.", task, strings.Join(run.Tasks(), ", "))
 			}
 			story, err := run.Story(task, func() (*rules.Policy, error) { return policyInForce(*extra) })
 			if err != nil {
 				return err
 			}
 			if !*asTest && *number == 0 {
-				return term.show(story, story.Text())
+				return term.Show(story, story.Text())
 			}
 			test, err := story.AsTest(*number)
 			if err != nil {
 				return err
 			}
-			return term.show(map[string]string{"test": test}, test)
+			return term.Show(map[string]string{"test": test}, test)
 		}
 	},
 }
 
-var policyReplayCommand = &command{
-	name:     "policy replay",
-	args:     "[RUN]",
-	summary:  "Decide a run's failures again under the policy in force, and show what would change",
-	examples: []string{"runplan policy replay --policy draft.hcl"},
-	setup: func(flags *pflag.FlagSet) action {
-		extra := policyFlag(flags)
+var policyReplayCommand = &cli.Command{
+	Name:     "policy replay",
+	Args:     "[RUN]",
+	Summary:  "Decide a run's failures again under the policy in force, and show what would change",
+	Examples: []string{"runplan policy replay --policy draft.hcl"},
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		extra := cli.PolicyFlag(flags)
 		asRun := flags.Bool("as-run", false, "use the policy that the run had, to check that this runplan decides alike")
-		return func(ctx context.Context, term *console, args []string) error {
+		return func(ctx context.Context, term *cli.Console, args []string) error {
 			if len(args) > 1 {
-				return usagef("name one run, or none for the latest.")
+				return cli.Usagef("name one run, or none for the latest.")
 			}
 			run, err := recordedRun(ctx, args)
 			if err != nil {
@@ -69,7 +70,7 @@ var policyReplayCommand = &command{
 			if err != nil {
 				return err
 			}
-			return attentionIf(len(replayed.Changes) > 0, term.show(replayed, replayed.Text()))
+			return attentionIf(len(replayed.Changes) > 0, term.Show(replayed, replayed.Text()))
 		}
 	},
 }
@@ -77,7 +78,7 @@ var policyReplayCommand = &command{
 func replay(run *explain.Run, asRun bool, extra []string) (explain.Replayed, error) {
 	switch {
 	case asRun && len(extra) > 0:
-		return explain.Replayed{}, usagef("choose one of --as-run and --policy.")
+		return explain.Replayed{}, cli.Usagef("choose one of --as-run and --policy.")
 	case asRun:
 		return run.ReplayAsRun()
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"runplan/cmd/internal/cli"
 	"runplan/dsl"
 	"runplan/engine/authoring"
 	"runplan/engine/policy"
@@ -17,13 +18,13 @@ import (
 	"runplan/rules"
 )
 
-var policyCheckCommand = &command{
-	name:    "policy check",
-	args:    "[PATH…]",
-	summary: "Find mistakes in a policy, and what in it can never take effect",
-	setup: func(flags *pflag.FlagSet) action {
-		extra := policyFlag(flags)
-		return func(_ context.Context, term *console, paths []string) error {
+var policyCheckCommand = &cli.Command{
+	Name:    "policy check",
+	Args:    "[PATH…]",
+	Summary: "Find mistakes in a policy, and what in it can never take effect",
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		extra := cli.PolicyFlag(flags)
+		return func(_ context.Context, term *cli.Console, paths []string) error {
 			sources, err := policytest.Find(policy.Root(), *extra, paths)
 			if err != nil {
 				return invalidPolicy(err)
@@ -37,22 +38,22 @@ var policyCheckCommand = &command{
 			if len(findings) > 0 {
 				text = findings.Error() + "\n"
 			}
-			return attentionIf(len(findings) > 0, term.show(map[string]any{"findings": findings}, text))
+			return attentionIf(len(findings) > 0, term.Show(map[string]any{"findings": findings}, text))
 		}
 	},
 }
 
-var policyFmtCommand = &command{
-	name:    "policy fmt",
-	args:    "[PATH…]",
-	summary: "Lay policy files out in the standard way (default: those in .runplan)",
-	setup: func(flags *pflag.FlagSet) action {
+var policyFmtCommand = &cli.Command{
+	Name:    "policy fmt",
+	Args:    "[PATH…]",
+	Summary: "Lay policy files out in the standard way (default: those in .runplan)",
+	Setup: func(flags *pflag.FlagSet) cli.Action {
 		check := flags.Bool("check", false, "change nothing, and exit 4 if a file would change")
-		return func(_ context.Context, term *console, paths []string) error {
+		return func(_ context.Context, term *cli.Console, paths []string) error {
 			if len(paths) == 0 {
 				paths = []string{filepath.Join(policy.Root(), policy.RepoFolder)}
 				if _, err := os.Stat(paths[0]); err != nil {
-					return usagef("there is no %s folder here. Name the files or folders to lay out.", policy.RepoFolder)
+					return cli.Usagef("there is no %s folder here. Name the files or folders to lay out.", policy.RepoFolder)
 				}
 			}
 			files, err := authoring.Format(paths, !*check)
@@ -61,50 +62,50 @@ var policyFmtCommand = &command{
 			} else if err != nil {
 				return err
 			}
-			return attentionIf(*check && len(files) > 0, term.show(map[string]any{"files": files}, prefixedLines("", files)))
+			return attentionIf(*check && len(files) > 0, term.Show(map[string]any{"files": files}, prefixedLines("", files)))
 		}
 	},
 }
 
-var policyShowCommand = &command{
-	name:     "policy show",
-	args:     "[TYPE] [NAME]",
-	summary:  "Print the policy in force, with each block's origin and what it replaced",
-	examples: []string{"runplan policy show ladder gate-red-code", "runplan policy show --table"},
-	setup: func(flags *pflag.FlagSet) action {
-		extra := policyFlag(flags)
+var policyShowCommand = &cli.Command{
+	Name:     "policy show",
+	Args:     "[TYPE] [NAME]",
+	Summary:  "Print the policy in force, with each block's origin and what it replaced",
+	Examples: []string{"runplan policy show ladder gate-red-code", "runplan policy show --table"},
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		extra := cli.PolicyFlag(flags)
 		table := flags.Bool("table", false, "a table of classes and their ladders")
 		mermaid := flags.Bool("mermaid", false, "the same as a Mermaid diagram")
-		return func(_ context.Context, term *console, words []string) error {
+		return func(_ context.Context, term *cli.Console, words []string) error {
 			p, err := policyInForce(*extra)
 			if err != nil {
 				return err
 			}
 			entries, err := authoring.Select(p, words)
 			if err != nil {
-				return usagef("%v", err)
+				return cli.Usagef("%v", err)
 			}
 			classes, text := authoring.Handlings(p, entries), authoring.Source(entries)
 			switch {
 			case *table && *mermaid:
-				return usagef("choose one of --table and --mermaid.")
+				return cli.Usagef("choose one of --table and --mermaid.")
 			case *table:
 				text = authoring.Table(classes)
 			case *mermaid:
 				text = authoring.Mermaid(classes)
 			}
-			return term.show(map[string]any{"digest": p.Digest(), "blocks": entries, "classes": classes}, text)
+			return term.Show(map[string]any{"digest": p.Digest(), "blocks": entries, "classes": classes}, text)
 		}
 	},
 }
 
-var policyFactsCommand = &command{
-	name:    "policy facts",
-	args:    "[WORD]",
-	summary: "List the facts, functions and actions that a policy may name",
-	setup: func(flags *pflag.FlagSet) action {
+var policyFactsCommand = &cli.Command{
+	Name:    "policy facts",
+	Args:    "[WORD]",
+	Summary: "List the facts, functions and actions that a policy may name",
+	Setup: func(flags *pflag.FlagSet) cli.Action {
 		markdown := flags.Bool("markdown", false, "print the whole reference page, blocks included")
-		return func(_ context.Context, term *console, words []string) error {
+		return func(_ context.Context, term *cli.Console, words []string) error {
 			reference := authoring.Describe()
 			for _, word := range words {
 				reference = reference.Matching(word)
@@ -114,22 +115,22 @@ var policyFactsCommand = &command{
 				text = reference.Markdown()
 			}
 			if text == "" {
-				return usagef("no fact, function or action has %q in its name. `runplan policy facts` lists them all.", strings.Join(words, " "))
+				return cli.Usagef("no fact, function or action has %q in its name. `runplan policy facts` lists them all.", strings.Join(words, " "))
 			}
-			return term.show(reference, text)
+			return term.Show(reference, text)
 		}
 	},
 }
 
-var policyEjectCommand = &command{
-	name:    "policy eject",
-	args:    "[TOPIC…]",
-	summary: "Copy shipped policy files, with their tests, into .runplan to edit",
-	setup: func(*pflag.FlagSet) action {
-		return func(_ context.Context, term *console, topics []string) error {
+var policyEjectCommand = &cli.Command{
+	Name:    "policy eject",
+	Args:    "[TOPIC…]",
+	Summary: "Copy shipped policy files, with their tests, into .runplan to edit",
+	Setup: func(*pflag.FlagSet) cli.Action {
+		return func(_ context.Context, term *cli.Console, topics []string) error {
 			done, err := authoring.Eject(policy.Root(), topics)
 			if err != nil {
-				return usagef("%v", err)
+				return cli.Usagef("%v", err)
 			}
 			text := prefixedLines("wrote ", done.Written) + prefixedLines("kept your ", done.Kept)
 			if len(topics) == 0 {
@@ -137,7 +138,7 @@ var policyEjectCommand = &command{
 			} else {
 				text += "Each block replaces the shipped one of its name. To remove one, write enabled = false in it.\n"
 			}
-			return term.show(done, text)
+			return term.Show(done, text)
 		}
 	},
 }
@@ -151,7 +152,7 @@ func policyInForce(extra []string) (*rules.Policy, error) {
 // attentionIf turns the result of showing findings into exit code 4.
 func attentionIf(found bool, shown error) error {
 	if found && shown == nil {
-		return errAttention
+		return cli.ErrAttention
 	}
 	return shown
 }

@@ -8,27 +8,28 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"runplan/cmd/internal/cli"
 	"runplan/dsl"
 	"runplan/engine/authoring"
 	"runplan/engine/policytest"
 	"runplan/rules"
 )
 
-var policyEvalCommand = &command{
-	name:    "policy eval",
-	args:    "[CONDITION]",
-	summary: "Try a condition, or the whole policy, on facts that you give",
-	examples: []string{
+var policyEvalCommand = &cli.Command{
+	Name:    "policy eval",
+	Args:    "[CONDITION]",
+	Summary: "Try a condition, or the whole policy, on facts that you give",
+	Examples: []string{
 		`runplan policy eval --given 'step = "gate", exit = 1' --log build.log`,
 		`runplan policy eval "glob(task.files[0], 'db/**')" --given 'task.files = ["db/a.sql"]'`,
 	},
-	setup: func(flags *pflag.FlagSet) action {
-		extra := policyFlag(flags)
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		extra := cli.PolicyFlag(flags)
 		var in factInputs
 		flags.StringVar(&in.file, "facts", "", "read facts from a JSON or HCL `FILE`; - is stdin")
 		flags.StringVar(&in.log, "log", "", "take the fact output from `FILE`; - is stdin")
 		flags.StringArrayVar(&in.given, "given", nil, "`FACTS` as a test gives them (repeats)")
-		return func(_ context.Context, term *console, args []string) error {
+		return func(_ context.Context, term *cli.Console, args []string) error {
 			p, err := policyInForce(*extra)
 			if err != nil {
 				return err
@@ -36,25 +37,25 @@ var policyEvalCommand = &command{
 			given, err := in.read(p)
 			switch {
 			case err != nil:
-				return usagef("the facts cannot be read.\n\n%v", err)
+				return cli.Usagef("the facts cannot be read.\n\n%v", err)
 			case len(args) > 0:
 				return evalCondition(term, p, strings.Join(args, " "), given)
 			case !given.Sets("step") && !given.Sets("failure.class"):
-				return usagef(`give a condition, or facts with a step, as in --given 'step = "gate", exit = 1'.`)
+				return cli.Usagef(`give a condition, or facts with a step, as in --given 'step = "gate", exit = 1'.`)
 			}
 			evaluation := authoring.Evaluate(p, given)
-			return term.show(evaluation, evaluation.Text())
+			return term.Show(evaluation, evaluation.Text())
 		}
 	},
 }
 
-func evalCondition(term *console, p *rules.Policy, text string, given dsl.Given) error {
+func evalCondition(term *cli.Console, p *rules.Policy, text string, given dsl.Given) error {
 	condition, err := p.Source.ParseCondition("the condition", text)
 	if err != nil {
-		return usagef("the condition cannot be read.\n\n%v", err)
+		return cli.Usagef("the condition cannot be read.\n\n%v", err)
 	}
 	clause := condition.Explain(policytest.Facts(p, given))
-	return attentionIf(!clause.Holds, term.show(clause, prefixedLines("", clause.Lines())))
+	return attentionIf(!clause.Holds, term.Show(clause, prefixedLines("", clause.Lines())))
 }
 
 // factInputs are the flags that give facts, each laid over the one before.

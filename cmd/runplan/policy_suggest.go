@@ -8,18 +8,19 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"runplan/cmd/internal/cli"
 	"runplan/engine/policy"
 	"runplan/engine/suggest"
 )
 
-var policySuggestCommand = &command{
-	name:    "policy suggest",
-	summary: "Propose a rule for each costly failure that keeps coming back",
-	setup: func(flags *pflag.FlagSet) action {
-		extra := policyFlag(flags)
-		return func(ctx context.Context, term *console, args []string) error {
+var policySuggestCommand = &cli.Command{
+	Name:    "policy suggest",
+	Summary: "Propose a rule for each costly failure that keeps coming back",
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		extra := cli.PolicyFlag(flags)
+		return func(ctx context.Context, term *cli.Console, args []string) error {
 			if len(args) > 0 {
-				return usagef("policy suggest reads every run of this repository, and takes no argument.")
+				return cli.Usagef("policy suggest reads every run of this repository, and takes no argument.")
 			}
 			p, err := policyInForce(*extra)
 			if err != nil {
@@ -29,7 +30,7 @@ var policySuggestCommand = &command{
 			if err != nil {
 				return err
 			}
-			candidates, err := desk.Suggest(p, time.Now(), term.note)
+			candidates, err := desk.Suggest(p, time.Now(), term.Note)
 			if err != nil {
 				return err
 			}
@@ -37,16 +38,16 @@ var policySuggestCommand = &command{
 			for i, candidate := range candidates {
 				texts = append(texts[:i], prefixedLines("", candidate.Lines()))
 			}
-			return term.show(map[string]any{"candidates": candidates}, strings.Join(texts, "\n"))
+			return term.Show(map[string]any{"candidates": candidates}, strings.Join(texts, "\n"))
 		}
 	},
 }
 
-var policyAcceptCommand = &command{
-	name:    "policy accept",
-	args:    "ID",
-	summary: "Add a suggested rule to " + suggest.Target,
-	setup: func(*pflag.FlagSet) action {
+var policyAcceptCommand = &cli.Command{
+	Name:    "policy accept",
+	Args:    "ID",
+	Summary: "Add a suggested rule to " + suggest.Target,
+	Setup: func(*pflag.FlagSet) cli.Action {
 		return decideCandidate(func(desk *suggest.Desk, id string) (suggest.Offer, error) {
 			p, err := policyInForce(nil)
 			if err != nil {
@@ -57,37 +58,37 @@ var policyAcceptCommand = &command{
 	},
 }
 
-var policyRejectCommand = &command{
-	name:    "policy reject",
-	args:    "ID",
-	summary: "Never suggest this rule again",
-	setup: func(*pflag.FlagSet) action {
+var policyRejectCommand = &cli.Command{
+	Name:    "policy reject",
+	Args:    "ID",
+	Summary: "Never suggest this rule again",
+	Setup: func(*pflag.FlagSet) cli.Action {
 		return decideCandidate(func(desk *suggest.Desk, id string) (suggest.Offer, error) {
 			return desk.Dismiss(id, time.Now(), time.Time{})
 		})
 	},
 }
 
-var policyDeferCommand = &command{
-	name:    "policy defer",
-	args:    "ID",
-	summary: "Do not suggest this rule again until a date",
-	setup: func(flags *pflag.FlagSet) action {
+var policyDeferCommand = &cli.Command{
+	Name:    "policy defer",
+	Args:    "ID",
+	Summary: "Do not suggest this rule again until a date",
+	Setup: func(flags *pflag.FlagSet) cli.Action {
 		date := flags.String("until", time.Now().AddDate(0, 0, 30).Format(time.DateOnly), "the `DATE` from which to suggest it again")
 		return decideCandidate(func(desk *suggest.Desk, id string) (suggest.Offer, error) {
 			until, err := time.ParseInLocation(time.DateOnly, *date, time.Local)
 			if err != nil || until.IsZero() {
-				return suggest.Offer{}, usagef("--until %q is not a date. Write it as YYYY-MM-DD.", *date)
+				return suggest.Offer{}, cli.Usagef("--until %q is not a date. Write it as YYYY-MM-DD.", *date)
 			}
 			return desk.Dismiss(id, time.Now(), until)
 		})
 	},
 }
 
-func decideCandidate(decide func(desk *suggest.Desk, id string) (suggest.Offer, error)) action {
-	return func(ctx context.Context, term *console, args []string) error {
+func decideCandidate(decide func(desk *suggest.Desk, id string) (suggest.Offer, error)) cli.Action {
+	return func(ctx context.Context, term *cli.Console, args []string) error {
 		if len(args) != 1 {
-			return usagef("name one candidate by its id. `runplan policy suggest` lists them.")
+			return cli.Usagef("name one candidate by its id. `runplan policy suggest` lists them.")
 		}
 		desk, err := suggest.Open(ctx, policy.Root())
 		if err != nil {
@@ -104,6 +105,6 @@ func decideCandidate(decide func(desk *suggest.Desk, id string) (suggest.Offer, 
 		case suggest.Deferred:
 			text += " until " + offer.Until.Format(time.DateOnly)
 		}
-		return term.show(offer, text+".\n")
+		return term.Show(offer, text+".\n")
 	}
 }

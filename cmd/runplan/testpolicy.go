@@ -11,18 +11,19 @@ import (
 	"github.com/spf13/pflag"
 
 	"runplan/builtins"
+	"runplan/cmd/internal/cli"
 	"runplan/engine/fault"
 	"runplan/engine/policy"
 	"runplan/engine/policytest"
 )
 
-var testPolicyCommand = &command{
-	name:     "test-policy",
-	args:     "[PATH…]",
-	summary:  "Run the tests of a policy: those in PATH, or those of the policy in force",
-	examples: []string{"runplan test-policy .runplan --watch", "runplan test-policy policies/ --min-cover 100 --mutate"},
-	setup: func(flags *pflag.FlagSet) action {
-		t := &policyTester{extra: policyFlag(flags)}
+var testPolicyCommand = &cli.Command{
+	Name:     "test-policy",
+	Args:     "[PATH…]",
+	Summary:  "Run the tests of a policy: those in PATH, or those of the policy in force",
+	Examples: []string{"runplan test-policy .runplan --watch", "runplan test-policy policies/ --min-cover 100 --mutate"},
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		t := &policyTester{extra: cli.PolicyFlag(flags)}
 		flags.StringVar(&t.only, "run", "", "run only the tests whose names match `REGEXP`")
 		flags.BoolVarP(&t.verbose, "verbose", "v", false, "list the tests that pass too")
 		flags.BoolVar(&t.cover, "cover", false, "list the rules, checks and rungs that no test reaches")
@@ -41,13 +42,13 @@ type policyTester struct {
 	minCover                      float64
 }
 
-func (t *policyTester) run(ctx context.Context, term *console, paths []string) error {
+func (t *policyTester) run(ctx context.Context, term *cli.Console, paths []string) error {
 	only, err := regexp.Compile(t.only)
 	switch {
 	case err != nil:
-		return usagef("--run: %v.", err)
+		return cli.Usagef("--run: %v.", err)
 	case !(t.minCover >= 0 && t.minCover <= 100):
-		return usagef("--min-cover is a percentage, from 0 to 100.")
+		return cli.Usagef("--min-cover is a percentage, from 0 to 100.")
 	}
 	var last []any
 	for {
@@ -60,18 +61,18 @@ func (t *policyTester) run(ctx context.Context, term *console, paths []string) e
 			if !t.watch {
 				return err
 			}
-			term.finish(ctx, err)
-			term.note("Watching for changes. Ctrl-C stops.\n")
+			term.Finish(ctx, err)
+			term.Note("Watching for changes. Ctrl-C stops.\n")
 		}
 		select {
 		case <-ctx.Done():
-			return exitCode(fault.ExitInterrupted)
+			return cli.ExitCode(fault.ExitInterrupted)
 		case <-time.After(250 * time.Millisecond):
 		}
 	}
 }
 
-func (t *policyTester) test(term *console, sources policytest.Sources, only *regexp.Regexp) error {
+func (t *policyTester) test(term *cli.Console, sources policytest.Sources, only *regexp.Regexp) error {
 	suite, err := policytest.Load(sources)
 	if err != nil {
 		return invalidPolicy(err)
@@ -90,24 +91,24 @@ func (t *policyTester) test(term *console, sources policytest.Sources, only *reg
 	if err := t.writeJUnit(report); err != nil {
 		return err
 	}
-	if err := term.show(report, report.Text(t.verbose)); err != nil {
+	if err := term.Show(report, report.Text(t.verbose)); err != nil {
 		return err
 	}
 	if t.minCover > 0 && report.Coverage.Percent < t.minCover {
-		term.note(fmt.Sprintf("Coverage is under --min-cover %v.", t.minCover))
-		return errAttention
+		term.Note(fmt.Sprintf("Coverage is under --min-cover %v.", t.minCover))
+		return cli.ErrAttention
 	}
 	if report.Failed > 0 || t.mutate && len(report.Mutation.Survivors) > 0 {
-		return errAttention
+		return cli.ErrAttention
 	}
 	return nil
 }
 
 func (t *policyTester) noTests() error {
 	if t.only != "" {
-		return usagef("no test ran: none has a name that matches --run %q.", t.only)
+		return cli.Usagef("no test ran: none has a name that matches --run %q.", t.only)
 	}
-	return usagef(`no test ran. Write test "name" { given = { … }  expect = { … } } in a *_test.hcl file.`)
+	return cli.Usagef(`no test ran. Write test "name" { given = { … }  expect = { … } } in a *_test.hcl file.`)
 }
 
 func (t *policyTester) writeJUnit(report policytest.Report) error {
@@ -119,7 +120,7 @@ func (t *policyTester) writeJUnit(report policytest.Report) error {
 		err = os.WriteFile(t.junit, text, 0o644)
 	}
 	if err != nil {
-		return usagef("--junit: %v. Name a file in a folder that exists.", err)
+		return cli.Usagef("--junit: %v. Name a file in a folder that exists.", err)
 	}
 	return nil
 }

@@ -6,27 +6,28 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"runplan/cmd/internal/cli"
 	"runplan/engine/audit"
 )
 
-var triageCommand = &command{
-	name:    "triage",
-	summary: "Say from a saved log whether the code, the machine or dependencies failed",
-	examples: []string{
+var triageCommand = &cli.Command{
+	Name:    "triage",
+	Summary: "Say from a saved log whether the code, the machine or dependencies failed",
+	Examples: []string{
 		"runplan triage --log test.log --exit 1",
 		"go test ./... 2>&1 | runplan triage --log - --json",
 	},
-	setup: func(flags *pflag.FlagSet) action {
-		extra := policyFlag(flags)
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		extra := cli.PolicyFlag(flags)
 		path := flags.String("log", "", "the failed command's output, in `FILE`; - is stdin")
 		exit := flags.Int("exit", 1, "its exit code `N`")
 		ran := flags.String("command", "", "the command `CMD` itself, for rules that ask")
-		return func(_ context.Context, term *console, args []string) error {
+		return func(_ context.Context, term *cli.Console, args []string) error {
 			if *path == "" || len(args) > 0 {
-				return usagef("name the log with --log, as in `runplan triage --log test.log --exit 1`.")
+				return cli.Usagef("name the log with --log, as in `runplan triage --log test.log --exit 1`.")
 			}
 			if *exit == 0 {
-				return usagef("a command that exits 0 has not failed; give --exit the code that it failed with.")
+				return cli.Usagef("a command that exits 0 has not failed; give --exit the code that it failed with.")
 			}
 			p, err := policyInForce(*extra)
 			if err != nil {
@@ -35,15 +36,15 @@ var triageCommand = &command{
 			log := os.Stdin
 			if *path != "-" {
 				if log, err = os.Open(*path); err != nil {
-					return usagef("the log cannot be read: %v", err)
+					return cli.Usagef("the log cannot be read: %v", err)
 				}
 				defer func() { _ = log.Close() }()
 			}
 			diagnosis, err := audit.Triage(p, log, *exit, *ran)
 			if err != nil {
-				return usagef("the log cannot be read: %v", err)
+				return cli.Usagef("the log cannot be read: %v", err)
 			}
-			return term.show(diagnosis, diagnosis.Text())
+			return term.Show(diagnosis, diagnosis.Text())
 		}
 	},
 }

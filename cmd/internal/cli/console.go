@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"bytes"
@@ -14,27 +14,27 @@ import (
 	"runplan/engine/fault"
 )
 
-// console is the only way to the terminal, so that no control character from
+// Console is the only way to the terminal, so that no control character from
 // a plan or a log reaches it. A write that fails is dropped: losing the
 // terminal must not end a run.
-type console struct {
+type Console struct {
 	stdout, stderr io.Writer
-	json           bool   // --json
+	JSON           bool   // --json
 	dir            string // -C
 }
 
-func newConsole(stdout, stderr io.Writer, args []string) *console {
+func newConsole(stdout, stderr io.Writer, args []string) *Console {
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
 	// Known before parsing, so that a usage error is JSON too.
-	return &console{stdout: stdout, stderr: stderr, json: slices.Contains(args, "--json")}
+	return &Console{stdout: stdout, stderr: stderr, JSON: slices.Contains(args, "--json")}
 }
 
-// show prints a command's result: value under --json, otherwise text.
-func (c *console) show(value any, text string) error {
-	if !c.json {
-		c.print(text)
+// Show prints a command's result: value under --json, otherwise text.
+func (c *Console) Show(value any, text string) error {
+	if !c.JSON {
+		c.Print(text)
 		return nil
 	}
 	var doc bytes.Buffer
@@ -49,18 +49,18 @@ func (c *console) show(value any, text string) error {
 	return nil
 }
 
-// print writes text to stdout.
-func (c *console) print(text string) { writeText(c.stdout, text) }
+// Print writes text to stdout.
+func (c *Console) Print(text string) { writeText(c.stdout, text) }
 
-// note writes a line of progress or warning to stderr.
-func (c *console) note(line string) { writeText(c.stderr, line+"\n") }
+// Note writes a line of progress or warning to stderr.
+func (c *Console) Note(line string) { writeText(c.stderr, line+"\n") }
 
-// finish reports how a command ended, and returns its exit code.
-func (c *console) finish(ctx context.Context, err error) int {
+// Finish reports how a command ended, and returns its exit code.
+func (c *Console) Finish(ctx context.Context, err error) int {
 	if err == nil {
 		return fault.ExitOK
 	}
-	if code, ok := errors.AsType[exitCode](err); ok {
+	if code, ok := errors.AsType[ExitCode](err); ok {
 		return int(code)
 	}
 	failure := fault.From(err)
@@ -68,9 +68,9 @@ func (c *console) finish(ctx context.Context, err error) int {
 		failure = &fault.Error{Class: "interrupted", Exit: fault.ExitInterrupted, Err: errors.New("stopped by a signal; the same command goes on from here")}
 	}
 	message := strings.TrimRight(failure.Error(), "\n")
-	c.note(fmt.Sprintf("runplan: %s: %s", failure.Class, message))
-	if c.json {
-		_ = c.show(map[string]any{"error": map[string]string{"failClass": failure.Class, "message": message}}, "")
+	c.Note(fmt.Sprintf("runplan: %s: %s", failure.Class, message))
+	if c.JSON {
+		_ = c.Show(map[string]any{"error": map[string]string{"failClass": failure.Class, "message": message}}, "")
 	}
 	return failure.Exit
 }

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// showHelp answers a command line that names nothing to do.
+func (p *Program) showHelp(term *Console, args []string) error {
+	if len(args) > 1 && args[0] == "help" {
+		if cmd, _, err := p.find(args[1:]); err == nil && cmd != nil {
+			term.Print(p.help(cmd))
+			return nil
+		}
+	}
+	asked := slices.ContainsFunc(args, func(arg string) bool { return arg == "help" || arg == "--help" || arg == "-h" })
+	switch {
+	case asked:
+		term.Print(p.overview())
+		return nil
+	case p.Default == nil:
+		return Usagef("name a command.\n\n%s", p.overview())
+	}
+	return Usagef("name a plan to run, as in `%s plan.md`.\n\n%s", p.Name, p.overview())
+}
+
+func (p *Program) overview() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s\n\nUsage:\n", p.Summary)
+	if p.Default != nil {
+		fmt.Fprintf(&b, "  %s %s\n", p.Name, p.Default.Args)
+	}
+	fmt.Fprintf(&b, "  %s COMMAND [arguments]\n", p.Name)
+	width := 0
+	for _, cmd := range p.Commands() {
+		width = max(width, len(cmd.Name))
+	}
+	for _, group := range p.Groups {
+		fmt.Fprintf(&b, "\n%s:\n", group.Title)
+		for _, cmd := range group.Commands {
+			fmt.Fprintf(&b, "  %-*s  %s\n", width, cmd.Name, cmd.Summary)
+		}
+	}
+	fmt.Fprintf(&b, "\n`%s COMMAND --help` shows a command's flags and examples.\n", p.Name)
+	return b.String()
+}
+
+func (p *Program) help(c *Command) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s\n\nUsage:\n  %s\n\nFlags:\n%s", c.Summary, p.usage(c), c.Flags().FlagUsages())
+	if len(c.Examples) > 0 {
+		fmt.Fprintf(&b, "\nExamples:\n  %s\n", strings.Join(c.Examples, "\n  "))
+	}
+	return b.String()
+}
+
+func (p *Program) usage(c *Command) string {
+	return strings.TrimSpace(p.Name + " " + c.Name + " " + c.Args)
+}

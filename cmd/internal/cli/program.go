@@ -1,0 +1,143 @@
+// Package cli is what the binaries share: the command table, help, the
+// console, and the flags and views of a run.
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/agext/levenshtein"
+	"github.com/spf13/pflag"
+)
+
+// Program is one binary.
+type Program struct {
+	Name    string
+	Summary string
+	// Default takes a first word that names no command. It may be nil.
+	Default *Command
+	Groups  []Group
+}
+
+// Group is a heading of the help, with its commands.
+type Group struct {
+	Title    string
+	Commands []*Command
+}
+
+// Commands lists the commands of every group.
+func (p *Program) Commands() []*Command {
+	var all []*Command
+	for _, group := range p.Groups {
+		all = append(all, group.Commands...)
+	}
+	return all
+}
+
+// Main does what the command line asks, and exits.
+func (p *Program) Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A run must outlive a closed terminal or pipe. Unlike Ignore, Notify
+	// leaves the signals' defaults to child processes.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGHUP)
+	term := newConsole(os.Stdout, os.Stderr, os.Args[1:])
+	code := term.Finish(ctx, p.execute(ctx, term, os.Args[1:]))
+	stop()
+	os.Exit(code)
+}
+
+func (p *Program) execute(ctx context.Context, term *Console, args []string) error {
+	cmd, args, err := p.find(args)
+	if err != nil {
+		return err
+	}
+	if cmd == nil {
+		return p.showHelp(term, args)
+	}
+	flags, act := cmd.flags(term)
+	switch err := flags.Parse(args); {
+	case errors.Is(err, pflag.ErrHelp):
+		term.Print(p.help(cmd))
+		return nil
+	case err != nil:
+		return Usagef("%v. `%s %s --help` lists the flags.", err, p.Name, cmd.Name)
+	}
+	if term.dir != "" {
+		if err := os.Chdir(term.dir); err != nil {
+			return Usagef("-C: %v. Name the folder of a git repository.", err)
+		}
+	}
+	return act(ctx, term, flags.Args())
+}
+
+// find takes the command's name out of args. A nil command asks for help.
+func (p *Program) find(args []string) (*Command, []string, error) {
+	at := p.firstWord(args)
+	if at < 0 {
+		return nil, args, nil
+	}
+	if args[at] == "help" {
+		return nil, args[at:], nil
+	}
+	var family []string
+	for _, cmd := range p.Commands() {
+		name := strings.Fields(cmd.Name)
+		if end := at + len(name); end <= len(args) && slices.Equal(args[at:end], name) {
+			return cmd, slices.Concat(args[:at], args[end:]), nil
+		}
+		if name[0] == args[at] {
+			family = append(family, cmd.Name)
+		}
+	}
+	if len(family) > 0 {
+		if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
+			return nil, args, nil
+		}
+		return nil, nil, Usagef("say which: %s.", strings.Join(family, ", "))
+	}
+	if meant := p.nearest(args[at]); meant != "" {
+		return nil, nil, Usagef("there is no command or plan called %q. Did you mean `%s %s`?", args[at], p.Name, meant)
+	}
+	if p.Default == nil {
+		return nil, nil, Usagef("there is no command called %q. `%s --help` lists them.", args[at], p.Name)
+	}
+	return p.Default, args, nil
+}
+
+// firstWord finds the first argument that is neither a flag nor its value.
+// Flags that stand before a command's name are those of the default command.
+func (p *Program) firstWord(args []string) int {
+	flags := &pflag.FlagSet{}
+	if p.Default != nil {
+		flags = p.Default.Flags()
+	}
+	for i := 0; i < len(args); i++ {
+		if !strings.HasPrefix(args[i], "-") {
+			return i
+		}
+		if flag := flags.Lookup(strings.TrimPrefix(args[i], "--")); args[i] == "-C" || flag != nil && flag.NoOptDefVal == "" {
+			i++
+		}
+	}
+	return -1
+}
+
+// nearest returns the command that a word which is no file resembles most.
+func (p *Program) nearest(word string) string {
+	if _, err := os.Stat(word); err == nil || strings.ContainsAny(word, "./") {
+		return ""
+	}
+	meant, least := "", 3
+	for _, cmd := range p.Commands() {
+		name := strings.Fields(cmd.Name)[0]
+		if distance := levenshtein.Distance(word, name, nil); distance < least {
+			meant, least = name, distance
+		}
+	}
+	return meant
+}
