@@ -86,6 +86,9 @@ type flight struct {
 	task *task
 	pool pool
 	then func(step.Outcome) // nil once its outcome is of no use
+
+	since time.Time
+	shown *record.Step // nil for a step that ends in moments
 }
 
 func newMachine(s setup, tip string, now time.Time) *machine {
@@ -110,6 +113,7 @@ func (m *machine) stepEnded(now time.Time, id int, outcome step.Outcome) effects
 	ended := m.running[id]
 	delete(m.running, id)
 	m.busy[ended.pool]--
+	m.recordEnd(ended, outcome)
 	if ended.then != nil {
 		m.guard(ended.task, func() {
 			for _, note := range outcome.Notes {
@@ -152,7 +156,8 @@ func (m *machine) flush() effects {
 func (m *machine) start(t *task, p pool, spec step.Spec, then func(step.Outcome)) int {
 	m.lastID++
 	spec.ID = m.lastID
-	m.running[spec.ID] = &flight{t, p, then}
+	m.running[spec.ID] = &flight{task: t, pool: p, then: then, since: m.now, shown: slowStep(spec)}
+	m.recordStart(m.running[spec.ID])
 	m.busy[p]++
 	m.out.Start = append(m.out.Start, spec)
 	return spec.ID

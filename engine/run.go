@@ -147,7 +147,7 @@ func (r *runner) startRecord(m *machine, start position) journal.Record {
 	detail.Home, _ = layout.Home()
 	detail.GitDir = r.repo.CommonDir
 	for _, t := range m.tasks {
-		detail.Tasks = append(detail.Tasks, record.Task{ID: t.ID, Title: t.Title})
+		detail.Tasks = append(detail.Tasks, record.Task{ID: t.ID, Title: t.Title, Deps: t.Deps, After: t.After})
 	}
 	opening := record.New(time.Now(), record.RunStart, "", "", detail)
 	opening.BaseSha = r.base

@@ -150,7 +150,7 @@ func (l *Ledger) Summary() *Summary {
 }
 
 func (s *Summary) add(id string, task *standing) {
-	result := Result{Task: Task{id, task.title}, Status: task.status, Reason: task.stopped.Message}
+	result := Result{Task: Task{ID: id, Title: task.title}, Status: task.status, Reason: task.stopped.Message}
 	stopped := task.stopped
 	stopped.Task, stopped.Evidence = id, append([]string{}, stopped.Evidence...)
 	switch task.status {

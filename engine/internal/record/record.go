@@ -101,8 +101,10 @@ type Start struct {
 
 // Task is a task as its run's start lists it.
 type Task struct {
-	ID    string `json:"id"`
-	Title string `json:"title"`
+	ID    string   `json:"id"`
+	Title string   `json:"title"`
+	Deps  []string `json:"deps,omitempty"`
+	After []string `json:"after,omitempty"`
 }
 
 // Dispatched is an agent's start or end.

@@ -38,6 +38,7 @@ type Outcome struct {
 	Duration time.Duration
 	Log      string // the file with the whole output
 	Notes    []Note
+	Worker   string // in a fleet, who did the step
 	// UnbookedUSD is what an agent had spent when its step was cancelled.
 	UnbookedUSD float64
 
