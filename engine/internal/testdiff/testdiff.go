@@ -1,5 +1,5 @@
 // Package testdiff gives the test guard the files that it needs to judge a
-// change, from commits or from the user's checkout.
+// change, from commits or from the user's checkout; and the import graph its own.
 package testdiff
 
 import (

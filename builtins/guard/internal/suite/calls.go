@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // asserted stands for what an assertion returns, such as the exception it caught.

@@ -1,7 +1,7 @@
 package suite
 
 import (
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // link is one name of a chain such as expect(x).not.toBe(y).

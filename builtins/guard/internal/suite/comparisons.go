@@ -3,7 +3,7 @@ package suite
 import (
 	"slices"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // comparison reads a == b and the calls that mean the same.

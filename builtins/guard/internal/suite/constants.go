@@ -1,7 +1,7 @@
 package suite
 
 import (
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // truth works out a condition that is made of constants.

@@ -3,7 +3,7 @@ package suite
 import (
 	"slices"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // Change compares checks across an edit to the same files.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 var (

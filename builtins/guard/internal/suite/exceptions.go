@@ -3,7 +3,7 @@ package suite
 import (
 	"slices"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // catchesAssertions are the types that a failed assertion can be caught as.

@@ -1,19 +1,13 @@
 package suite
 
 import (
-	"path"
 	"regexp"
 	"strings"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 var (
-	languages = map[string]syntax.Language{
-		".go": syntax.Go, ".py": syntax.Python, ".rs": syntax.Rust, ".java": syntax.Java,
-		".js": syntax.JavaScript, ".jsx": syntax.JavaScript, ".mjs": syntax.JavaScript, ".cjs": syntax.JavaScript,
-		".ts": syntax.JavaScript, ".tsx": syntax.JavaScript, ".mts": syntax.JavaScript, ".cts": syntax.JavaScript,
-	}
 	// testPaths are the files that each language's runners pick up by default.
 	testPaths = map[syntax.Language]*regexp.Regexp{
 		syntax.Go:         regexp.MustCompile(`(?:^|/)[^_./][^/]*_test\.go$`),
@@ -32,7 +26,7 @@ var (
 )
 
 func languageOf(file string) syntax.Language {
-	return languages[path.Ext(file)]
+	return syntax.LanguageOf(file)
 }
 
 // Reads reports whether a file may hold tests, or helpers that they use.

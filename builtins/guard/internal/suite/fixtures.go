@@ -3,7 +3,7 @@ package suite
 import (
 	"slices"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // fixtures adds what pytest would pass to a function, and runs the fixtures

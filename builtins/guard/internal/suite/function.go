@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // function is a declared function or a function literal.

@@ -1,7 +1,7 @@
 package suite
 
 import (
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 func (w *walker) loop(e syntax.Expr, s *scope) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // run is the arguments of one run of a parameterised test.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // errorText matches the ways of reading the message of an error that was caught.

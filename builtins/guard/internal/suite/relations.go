@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // The relations that more than one way of writing can state. Others keep the

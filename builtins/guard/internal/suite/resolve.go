@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // maxGrowth bounds what substitution may add to an expression, in nodes.

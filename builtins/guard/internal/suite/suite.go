@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // Suite is what some test files check.

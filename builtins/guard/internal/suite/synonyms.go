@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 var (

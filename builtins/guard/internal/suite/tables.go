@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 const (

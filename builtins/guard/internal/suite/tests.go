@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 // target strips keywords and types from the left side of an assignment, or

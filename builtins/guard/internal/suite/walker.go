@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"runplan/builtins/guard/internal/syntax"
+	"runplan/builtins/internal/syntax"
 )
 
 const (

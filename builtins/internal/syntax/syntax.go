@@ -61,6 +61,9 @@ func (n Node) Is(texts ...string) bool {
 	return n.Kind != String && !n.foreign && slices.Contains(texts, n.Text)
 }
 
+// StartsLine reports whether n is the first node on its line.
+func (n Node) StartsLine() bool { return n.first }
+
 // At returns the i-th node, counting from the end if i is negative, or a zero
 // Node if there is none.
 func (e Expr) At(i int) Node {

@@ -1,0 +1,63 @@
+package imports
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+func graphOf(files map[string]string) *Graph {
+	return New(slices.Collect(maps.Keys(files)), func(file string) string { return files[file] })
+}
+
+func TestReach(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/projects.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, saved := range []struct{ mark, newline string }{{"", "\n"}, {"\ufeff", "\r\n"}} {
+		files := map[string]string{}
+		for _, file := range archive.Files {
+			files[file.Name] = saved.mark + strings.ReplaceAll(string(file.Data), "\n", saved.newline)
+		}
+		graph := graphOf(files)
+		for line := range strings.Lines(string(archive.Comment)) {
+			if from, want, ok := strings.Cut(line, ": "); ok {
+				reach := graph.Reach(from)
+				delete(reach, from)
+				if diff := cmp.Diff(strings.Fields(want), reach.Files()); diff != "" {
+					t.Errorf("%s, lines ending in %q:\n%s", from, saved.newline, diff)
+				}
+			}
+		}
+	}
+}
+
+func TestChainIsTheShortestWay(t *testing.T) {
+	reach := graphOf(map[string]string{"t.py": "import a, b", "a.py": "import b", "b.py": "import c", "c.py": "import t", "d.py": ""}).Reach("t.py", "gone.py")
+	if got := reach.Chain("c.py"); !slices.Equal(got, []string{"t.py", "b.py", "c.py"}) {
+		t.Errorf("chain to c.py: %v", got)
+	}
+	if reach.Chain("d.py") != nil || reach.Has("gone.py") {
+		t.Errorf("reached %v", reach)
+	}
+}
+
+func FuzzReach(f *testing.F) {
+	for _, seed := range []string{"import", "from import (", "import '/'", "import ''\nfunc (", `{"exports":{:}}`, "mod ;include!", "require('?')"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		files := map[string]string{}
+		for name := range strings.FieldsSeq("a_test.go go.mod a.js package.json tsconfig.json a.py a.rs Cargo.toml A.java") {
+			files[name] = text
+		}
+		if reach := graphOf(files).Reach(slices.Collect(maps.Keys(files))...); len(reach) != len(files) {
+			t.Errorf("reached %v", reach.Files())
+		}
+	})
+}
