@@ -67,13 +67,14 @@ func (m *machine) setHold(on string, why record.Stopped, length time.Duration, f
 	}
 	said = said && h.stopped.FailClass == why.FailClass
 	h.stopped, h.forever, h.trying = why, h.forever || forever, nil
-	if !said {
-		detail := record.Hold{On: on, FailClass: why.FailClass, Message: why.Message, Next: why.Next}
-		if !h.forever {
-			detail.Until = h.until
-		}
-		m.record(nil, record.HoldSet, "", detail)
+	kind, detail := record.HoldSet, record.Hold{On: on, FailClass: why.FailClass, Message: why.Message, Next: why.Next}
+	if said {
+		kind = record.HoldRenewed
 	}
+	if !h.forever {
+		detail.Until = h.until
+	}
+	m.record(nil, kind, "", detail)
 	return h
 }
 

@@ -136,6 +136,7 @@ func (m *machine) climb(t *task, f *failure, again bool) {
 		Message: facts.Failure.Message, Evidence: facts.Failure.Evidence, Error: cmp.Or(choice.Error, f.problem),
 		Again: again, Cursor: cursor, Action: rung.Name, Rung: choice.Index, RungOrigin: choice.Origin,
 		Took: rung.String(), Use: rung.Use, Tier: rung.Tier, Passed: choice.Passed, Probed: f.probed, Facts: builtins.EncodeFacts(facts),
+		WaitSeconds: choice.Wait.Seconds(),
 	})
 	if choice.Error != "" {
 		f.Notes = append(f.Notes, choice.Error)

@@ -28,6 +28,8 @@ type Options struct {
 
 	// Progress receives a line for each event, from any goroutine.
 	Progress func(line string)
+	// Started is told where the journal is, once this start is in it.
+	Started func(Stored)
 }
 
 // Summary is a run's report. Its JSON is what `runplan --json` prints.

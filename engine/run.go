@@ -89,6 +89,9 @@ func (r *runner) run(ctx context.Context, start position) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.options.Started != nil {
+		r.options.Started(Stored{Name: string(r.name), Journal: layout.Journal(r.state), Updated: time.Now()})
+	}
 	refusal, interrupted := r.drive(ctx, m)
 	if refusal == nil && !interrupted {
 		r.auditGreen(ctx, m)

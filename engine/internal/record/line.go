@@ -14,12 +14,15 @@ import (
 
 // Line tells a person what a record says, or is empty if it says nothing new.
 func Line(r journal.Record) string {
-	text := describe(r)
+	text := Event(r)
 	if text == "" {
 		return ""
 	}
-	return logtext.Line(cmp.Or(r.Task, "run") + ": " + text)
+	return logtext.Line(cmp.Or(r.Task, "run")) + ": " + text
 }
+
+// Event is [Line] without the task's name.
+func Event(r journal.Record) string { return logtext.Line(describe(r)) }
 
 func describe(r journal.Record) string {
 	switch r.Kind {

@@ -37,7 +37,9 @@ const (
 	Decided  = "decision" // Decision
 	HoldSet  = "hold.set" // Hold
 	HoldLift = "hold.lifted"
-	Noted    = "note" // Note
+	// HoldRenewed moves the end of a hold that has been announced.
+	HoldRenewed = "hold.renewed" // Hold
+	Noted       = "note"         // Note
 
 	ReconcileClean   = "reconcile.clean"
 	ReconcileRebuilt = "reconcile.rebuilt"  // Note
@@ -161,6 +163,8 @@ type Decision struct {
 	Use        string   `json:"use,omitempty"`
 	Tier       string   `json:"tier,omitempty"`
 	Passed     []string `json:"passed,omitempty"` // why rungs were passed over
+	// WaitSeconds is how long a wait rung lasts.
+	WaitSeconds float64 `json:"waitSeconds,omitempty"`
 
 	Probed []string        `json:"probed,omitempty"`
 	Facts  json.RawMessage `json:"facts"`

@@ -1,0 +1,103 @@
+// Package watch says where a run stands now, and what its steps print. All of
+// it is read from the journal and the logs: it keeps no state of its own.
+package watch
+
+import (
+	"time"
+
+	"runplan/engine/internal/record"
+)
+
+// State is a run at one moment. Its JSON is what `runplan status --json`
+// prints: the run's report so far, in which unfinished tasks are pending, and
+// what is going on.
+type State struct {
+	*record.Summary
+	Status Status `json:"status"`
+	Live   bool   `json:"live"`
+	Paused bool   `json:"paused"`
+	PID    int    `json:"pid,omitempty"` // of a live run
+	Plan   string `json:"plan"`
+	Folder string `json:"state"` // with the journal and logs
+
+	StartedAt time.Time `json:"startedAt,omitzero"` // of the latest start
+	UpdatedAt time.Time `json:"updatedAt,omitzero"` // of the latest record
+	Now       time.Time `json:"now"`
+	Seconds   float64   `json:"seconds"` // over every start
+
+	Running []string `json:"running"`
+	Holds   []Hold   `json:"holds"`
+	// Own is the runner's own work, such as gating the base, while it lasts.
+	Own   *Task  `json:"own,omitempty"`
+	Tasks []Task `json:"tasks"`
+}
+
+// Status says whether a run is going on, and if not, how it ended.
+type Status string
+
+// The statuses of a run.
+const (
+	Running     Status = "running"
+	Paused      Status = "paused"
+	Done        Status = "done"
+	Interrupted Status = "interrupted"
+	Refused     Status = "refused"
+	Killed      Status = "killed" // its process is gone, and wrote no ending
+)
+
+// The statuses of a task: those of the report, and one for a task under way.
+const (
+	TaskLanded      = record.StatusLanded
+	TaskQuarantined = record.StatusQuarantined
+	TaskSkipped     = record.StatusSkipped
+	TaskPending     = record.StatusPending
+	TaskRunning     = "running"
+)
+
+// What a running task can be doing between its steps.
+const (
+	Queued  = "queued" // for a job, or for its turn to land
+	Waiting = "waiting"
+	Held    = "held"
+	Carried = "carried"
+)
+
+// Hold is a pause of an agent, the queue or new starts.
+type Hold = record.Hold
+
+// Task is a task at one moment.
+type Task struct {
+	record.Result
+	FailClass string `json:"failClass,omitempty"` // why it has not landed
+
+	// Step is what it is doing, or was when its run was killed: an agent's role,
+	// a kind of step such as "gate", or what it does between steps.
+	Step    string    `json:"step,omitempty"`
+	Until   time.Time `json:"until,omitzero"` // the end of a wait
+	Rung    *Rung     `json:"rung,omitempty"` // the last that it took
+	Agent   string    `json:"agent,omitempty"`
+	Attempt int       `json:"attempt,omitempty"`
+	Worker  string    `json:"worker,omitempty"` // of its latest step
+
+	Seconds    float64   `json:"seconds"`
+	CostUSD    float64   `json:"costUsd"`
+	Activity   string    `json:"activity,omitempty"` // its step's last output, else its last event
+	ActivityAt time.Time `json:"activityAt,omitzero"`
+	Steps      []Step    `json:"steps"`
+}
+
+// Rung is a place on a failure's ladder.
+type Rung struct {
+	FailClass string `json:"failClass"`
+	Number    int    `json:"number"` // from 1; 0 when the ladder had none left
+	Action    string `json:"action"`
+}
+
+// Step is an agent, a gate or a repair that has run or is running.
+type Step struct {
+	record.Step
+	Role      string    `json:"role,omitempty"`
+	Agent     string    `json:"agent,omitempty"`
+	StartedAt time.Time `json:"startedAt"`
+	Running   bool      `json:"running,omitempty"`
+}
