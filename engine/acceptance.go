@@ -34,16 +34,13 @@ func (r *runner) auditGreen(ctx context.Context, m *machine) {
 		}
 	}
 	for _, a := range audit.Commands {
-		if a.PassedBefore {
-			r.note(record.Note{Topic: "acceptance", Message: fmt.Sprintf("%s: `%s` passed before the change too, so it proves nothing.", a.Task, a.Command)})
-		}
-		if a.FailsAtEnd {
-			r.note(record.Note{Topic: "acceptance", Message: fmt.Sprintf("%s: `%s` passed when the task landed, and no longer passes at the end of the run.", a.Task, a.Command)})
+		for _, doubt := range a.Doubts() {
+			r.note(record.Note{Topic: record.TopicAcceptance, Message: a.Task + ": " + doubt})
 		}
 	}
 	for _, command := range slices.Sorted(maps.Keys(m.gates.onTip)) {
 		if failing := m.gates.onTip[command].Failing; len(failing) > 0 {
-			r.note(record.Note{Topic: "tolerated", Message: fmt.Sprintf("These tests of `%s` still fail, as on the base: %s.", command, strings.Join(failing, ", "))})
+			r.note(record.Note{Topic: record.TopicTolerated, Message: fmt.Sprintf("These tests of `%s` still fail, as on the base: %s.", command, strings.Join(failing, ", "))})
 		}
 	}
 }

@@ -12,7 +12,8 @@ import (
 // and the queue like a task, but gets no agent, and no commit if it changes
 // nothing.
 type chore struct {
-	subject string // of its commit
+	subject  string   // of its commit
+	packages []string // that it adds
 	// edit returns the step that makes the change on a commit. Without one,
 	// the chore changes only what repairs change.
 	edit func(from string) step.Spec
@@ -73,7 +74,7 @@ func (m *machine) editForChore(t *task) {
 }
 
 func (m *machine) choreDone(t *task, gated record.Gated) {
-	m.record(t, record.ChoreDone, "", record.Landed{Gated: gated, Title: t.Title})
+	m.record(t, record.ChoreDone, "", record.Landed{Gated: gated, Title: t.Title, Packages: t.chore.packages})
 	m.end(t, landed)
 	m.opening = without(m.opening, t)
 }

@@ -10,19 +10,19 @@ import (
 
 // depsChores adds the packages of the plan's deps block, if it has one.
 func (m *machine) depsChores() []*task {
-	var parts []string
+	var parts, packages []string
 	for _, dep := range m.plan.Deps {
 		part := strings.Join(dep.Add, " ")
 		if dep.Workspace != "." {
 			part += " in " + dep.Workspace
 		}
-		parts = append(parts, part)
+		parts, packages = append(parts, part), append(packages, dep.Add...)
 	}
 	if len(parts) == 0 {
 		return nil
 	}
 	subject := logtext.Line("runner deps: " + strings.Join(parts, ", "))
-	return []*task{newChore("_deps", "the plan's deps block", chore{subject: subject, edit: func(from string) step.Spec {
+	return []*task{newChore("_deps", "the plan's deps block", chore{subject: subject, packages: packages, edit: func(from string) step.Spec {
 		return step.Spec{Add: &step.Add{From: from, Deps: m.plan.Deps, Subject: subject}}
 	}})}
 }

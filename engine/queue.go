@@ -208,9 +208,16 @@ func (m *machine) land(e *entry, gated record.Gated) {
 func (m *machine) landed(t *task, commit string, gated record.Gated) {
 	gated.Commit = commit
 	unverified := !verifies(gated.Gates) || len(t.Change.Files) == 0 && len(t.Accept) == 0
-	m.record(t, record.TaskLanded, record.StateCommitted, record.Landed{Gated: gated, Summary: t.Summary, Unverified: unverified})
+	m.recordLanded(t, gated, unverified)
+	m.end(t, landed)
+}
+
+// recordLanded also says what a reviewer should know of the work, which the task then forgets.
+func (m *machine) recordLanded(t *task, gated record.Gated, unverified bool) {
+	m.record(t, record.TaskLanded, record.StateCommitted, record.Landed{
+		Gated: gated, Summary: t.Summary, Unverified: unverified, Packages: t.Change.AddedPackages, Findings: t.Guard.Findings,
+	})
 	m.notePackages(t)
 	m.noteWeakenings(t)
-	m.end(t, landed)
 	t.progress = progress{Summary: t.Summary}
 }

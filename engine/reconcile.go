@@ -91,9 +91,9 @@ func (m *machine) reconcileLanded(h *history, found reality) (dropped []salvage)
 			t.Summary = p.summary
 		case commit != "":
 			saved, _ := p.progress()
-			t.Summary = saved.Summary
+			t.Summary, t.Change, t.Guard = saved.Summary, saved.Change, saved.Guard
 			m.reconciled(t.ID, record.ReconcileLanded, "", "it is on the branch as "+record.Short(commit)+", so it has landed")
-			m.record(t, record.TaskLanded, record.StateCommitted, record.Landed{Gated: record.Gated{Commit: commit}, Summary: t.Summary})
+			m.recordLanded(t, record.Gated{Commit: commit}, false)
 		case claimed:
 			m.reconciled(t.ID, record.ReconcileRerun, "", "the journal has it committed, but the branch does not; it runs again")
 			delete(h.tasks, t.ID)

@@ -6,10 +6,8 @@ import (
 	"slices"
 
 	"runplan/builtins"
+	"runplan/engine/internal/record"
 )
-
-// weakenedTopic is the report's topic for weakenings that were allowed to land.
-const weakenedTopic = "weakened"
 
 // acceptFindings keeps what the guard found in an edit that the checks let by.
 func (t *task) acceptFindings(f builtins.Facts) {
@@ -49,7 +47,7 @@ func (m *machine) reweigh(e *entry) {
 // noteWeakenings lists in the report what a landed task did to the tests.
 func (m *machine) noteWeakenings(t *task) {
 	for _, f := range t.Guard.Findings {
-		m.note(t, weakenedTopic, fmt.Sprintf("Landed with %s at %s:%d.\nbefore: %s\nafter:  %s",
+		m.note(t, record.TopicWeakened, fmt.Sprintf("Landed with %s at %s:%d.\nbefore: %s\nafter:  %s",
 			f.Kind, f.File, f.Line, cmp.Or(f.Before, "(nothing)"), cmp.Or(f.After, "(gone)")))
 	}
 }

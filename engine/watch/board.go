@@ -102,7 +102,8 @@ func (b *board) state(now time.Time, lives bool) *State {
 		}
 		s.Tasks = append(s.Tasks, task)
 	}
-	if own := b.task("").at(until, s.Live, record.Result{Status: TaskPending}); own.Status == TaskRunning {
+	own := b.task("").at(until, s.Live, record.Result{Status: TaskPending})
+	if s.OwnSteps = own.Steps; own.Status == TaskRunning {
 		s.Own = &own
 	}
 	return s

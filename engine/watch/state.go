@@ -30,6 +30,8 @@ type State struct {
 	// Own is the runner's own work, such as gating the base, while it lasts.
 	Own   *Task  `json:"own,omitempty"`
 	Tasks []Task `json:"tasks"`
+	// OwnSteps are all the steps of the runner's own work, past ones too.
+	OwnSteps []Step `json:"-"`
 }
 
 // Status says whether a run is going on, and if not, how it ended.

@@ -19,5 +19,16 @@ type Acceptance struct {
 	FailsAtEnd   bool   `json:"failsAtEnd"`
 }
 
+// Doubts says why the command is not the proof that it seems.
+func (a Acceptance) Doubts() (doubts []string) {
+	if a.PassedBefore {
+		doubts = append(doubts, "`"+a.Command+"` passed before the change too, so it proves nothing.")
+	}
+	if a.FailsAtEnd {
+		doubts = append(doubts, "`"+a.Command+"` passed when the task landed, and no longer passes at the end of the run.")
+	}
+	return doubts
+}
+
 // Audit returns the latest.
 func (l *Ledger) Audit() Audit { return l.audit }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"runplan/builtins/guard"
 	"runplan/engine/internal/journal"
 	"runplan/engine/internal/step"
 )
@@ -138,6 +139,9 @@ type Landed struct {
 	Summary string `json:"summary,omitempty"`
 	// Unverified says that no gate or acceptance command judged the task.
 	Unverified bool `json:"unverified,omitempty"`
+
+	Packages []string        `json:"packages,omitempty"` // that it adds
+	Findings []guard.Finding `json:"findings,omitempty"` // what it was allowed to do to the tests
 }
 
 // Decision is what the policy made of a failure, with all that is needed to
@@ -199,6 +203,13 @@ type Hold struct {
 	Until     time.Time `json:"until,omitzero"` // zero: for the rest of the run
 	Next      string    `json:"next,omitempty"`
 }
+
+// The topics of notes that put into words what other records hold as data.
+const (
+	TopicWeakened   = "weakened"   // Landed.Findings
+	TopicAcceptance = "acceptance" // Audit
+	TopicTolerated  = "tolerated"  // the tallies of Gated.Gates
+)
 
 // Note is something for a person to know.
 type Note struct {
