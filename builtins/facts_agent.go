@@ -60,6 +60,10 @@ type AgentFacts struct {
 	CostUSD float64       `expr:"cost_usd" doc:"What this dispatch cost, where the agent says."`
 	ResetIn time.Duration `expr:"reset_in" doc:"How long until its usage limit lifts, where the CLI says."`
 
+	Kind string `expr:"kind" doc:"The kind of fault that a diagnoser names."`
+	File string `expr:"file" doc:"The file that it blames, as it wrote it."`
+	Line int    `expr:"line" doc:"The line in that file."`
+
 	Findings     []string `expr:"findings" doc:"A reviewer's reasons."`
 	Denied       []string `expr:"denied" doc:"The tool calls that its CLI did not permit."`
 	CostKnown    bool     `expr:"cost_known" doc:"It did say what it cost."`

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -30,6 +31,9 @@ type result struct {
 	InputTokens, OutputTokens         int
 	ResetsInSeconds                   float64
 	Findings                          any
+
+	Kind, File string // a diagnoser's
+	Line       any    // a number, which a model may quote
 }
 
 func runWrapper(ctx context.Context, c process.Command, resultFile string) (Ending, error) {
@@ -69,12 +73,14 @@ func parseResult(data []byte) (r result, ok bool) {
 		return result{}, false
 	}
 	r.Status, r.Verdict = strings.ToLower(strings.TrimSpace(r.Status)), strings.ToLower(strings.TrimSpace(r.Verdict))
-	return r, r.Status != "" || r.Verdict != ""
+	return r, r.Status != "" || r.Verdict != "" || r.Kind != ""
 }
 
 // describe records what the agent says of its work.
 func (r result) describe(f *builtins.AgentFacts) {
 	f.Status, f.Summary, f.Verdict = r.Status, r.Summary, r.Verdict
+	f.Kind, f.File = r.Kind, r.File
+	_, _ = fmt.Sscanf(fmt.Sprint(r.Line), "%d", &f.Line) // anything else names no line
 	findings, isList := r.Findings.([]any)
 	if !isList && r.Findings != nil {
 		findings = []any{r.Findings}
@@ -103,6 +109,7 @@ func tidy(f *builtins.AgentFacts, masker *logtext.Masker) {
 	line := func(s string) string { return logtext.Clip(masker.Mask(logtext.Line(s)), longestLine) }
 	f.Summary = logtext.Clip(masker.Mask(strings.TrimSpace(logtext.Clean(f.Summary))), longestSummary)
 	f.Status, f.Verdict, f.Session, f.Error = line(f.Status), line(f.Verdict), line(f.Session), line(f.Error)
+	f.Kind, f.File = line(f.Kind), line(f.File)
 	for _, list := range []*[]string{&f.Findings, &f.Denied, &f.ErrorKinds} {
 		*list = (*list)[:min(len(*list), mostLines)]
 		for i, s := range *list {

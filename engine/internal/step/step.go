@@ -128,6 +128,8 @@ type Gate struct {
 	OnTip map[string]Tally
 	// Timeout is for the gates that Detect adds.
 	Timeout time.Duration
+	// Bare runs the gates even if the worktree cannot be provisioned.
+	Bare bool
 	// KeepGoing runs the rest after one has failed.
 	KeepGoing bool
 	// Rerun says that the gate has just failed on this commit, in the Suspects.

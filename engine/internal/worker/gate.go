@@ -96,7 +96,7 @@ func (r *gateRun) judge(ctx context.Context, gate step.GateCommand, log string) 
 		if r.ws, err = w.enter(ctx, spec, spec.Gate.Commit, false); err != nil {
 			return o, err
 		}
-		if unready, err := w.provision(ctx, spec, r.ws); unready.Failed || err != nil {
+		if unready, err := w.provision(ctx, spec, r.ws); unready.Failed && !spec.Gate.Bare || err != nil {
 			return unready, err
 		}
 	}
