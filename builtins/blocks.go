@@ -49,10 +49,17 @@ type Check struct {
 	Step     string           `hcl:"step,required" enum:"@steps" doc:"The step that it follows."`
 	When     dsl.Condition    `hcl:"when" doc:"When it applies. Default: always."`
 	Require  dsl.Condition    `hcl:"require,required" doc:"What must hold."`
-	Class    string           `hcl:"class" ref:"class" doc:"The class of its failure. A warning needs none."`
-	Level    string           `hcl:"level" enum:"error,warn" default:"\"error\"" doc:"A warning is only reported."`
+	Class    string           `hcl:"class" ref:"class" doc:"The class of its failure. A warning needs none, nor does a check at step doctor."`
+	Level    string           `hcl:"level" enum:"error,warn,block,unknown" default:"\"error\"" doc:"A warning is only reported. block and unknown are for step doctor."`
 	Message  dsl.Template     `hcl:"message" doc:"What is wrong. Default: the class's summary."`
 	Evidence dsl.ListTemplate `hcl:"evidence" doc:"The lines or paths that show it."`
+
+	Component string        `hcl:"component" enum:"@components" doc:"doctor: the built-in component that it judges. Default: it is a component itself."`
+	Run       string        `hcl:"run" doc:"doctor: a shell command to run first, at the top of the checkout. It gives exit and output."`
+	Timeout   time.Duration `hcl:"timeout" default:"\"1m\"" doc:"doctor: the longest that the command may run."`
+	Reason    dsl.Template  `hcl:"reason" doc:"doctor: the reasonCode. Default: the class, or else the check's name, in capitals."`
+	Next      string        `hcl:"next" doc:"doctor: the nextAction. Default: the class's."`
+	Mend      bool          `hcl:"mend" doc:"doctor: when it fails, sync rewrites the managed block."`
 }
 
 // Ladder is what to try for the class that it is named for.

@@ -51,6 +51,7 @@ type Facts struct {
 	Rerun     ProbeFacts     `expr:"rerun" doc:"The same gate on the same tree, once more."`
 	Tip       ProbeFacts     `expr:"tip" doc:"The same gate on the integration tip, now."`
 	Branch    BranchFacts    `expr:"branch" doc:"The integration branch."`
+	Doctor    DoctorFacts    `expr:"doctor" doc:"What doctor found. Only at step doctor."`
 	Failure   FailureFacts   `expr:"failure" doc:"The failure that is being handled."`
 }
 

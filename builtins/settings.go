@@ -31,6 +31,8 @@ type Settings struct {
 	TaskBudgetUSD    float64         `hcl:"task_budget_usd" expr:"task_budget_usd" min:"0" doc:"Once a task's agents have cost this much, no more are sent; 0 for no cap."`
 	TaskBudgetTime   time.Duration   `hcl:"task_budget_time" expr:"task_budget_time" doc:"The same for the time that they have run. Default: no cap."`
 
+	Requires []string `hcl:"requires" expr:"requires" doc:"The capabilities that this policy needs, as name@N. Every layer's are checked, before anything else."`
+
 	ExactOwnership bool `hcl:"exact_ownership" expr:"exact_ownership" doc:"A task that lists files may change no other."`
 	TestFirstProof bool `hcl:"test_first_proof" expr:"test_first_proof" doc:"A task's acceptance commands must fail before its change."`
 }

@@ -21,10 +21,10 @@ func (r Rule) Validate() dsl.Diagnostics {
 
 // Validate implements [dsl.Validator].
 func (c Check) Validate() dsl.Diagnostics {
-	if !sets(c.Block, "class") && c.Level != LevelWarn {
+	if !sets(c.Block, "class") && c.Level != LevelWarn && c.Step != StepDoctor {
 		return dsl.Diagnostics{c.Diagnose("", "this check has no class", `Add class = "…", or level = "warn" to only report it.`)}
 	}
-	return nil
+	return c.validateForDoctor()
 }
 
 // Validate implements [dsl.Validator].

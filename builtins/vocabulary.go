@@ -10,7 +10,7 @@ func Vocabulary() *dsl.Vocabulary {
 	}
 	return &dsl.Vocabulary{
 		Facts:             Facts{},
-		Sets:              map[string][]string{"steps": steps, "actions": actions, "probes": Probes},
+		Sets:              map[string][]string{"steps": steps, "actions": actions, "probes": Probes, "components": components},
 		Functions:         conditionFunctions,
 		TemplateFunctions: templateFunctions,
 		Core:              dsl.Layer{Name: "core", Files: []dsl.File{{Name: "core/classes.hcl", Source: coreClasses}}},

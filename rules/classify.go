@@ -54,21 +54,28 @@ func (p *Policy) Classify(f builtins.Facts, probed []string) Verdict {
 func (p *Policy) Check(f builtins.Facts) []Verdict {
 	var failed []Verdict
 	for _, check := range p.Checks {
-		if check.Step != f.Step {
+		if !check.Applies(f) {
 			continue
 		}
-		var verdict Verdict
-		if fails, err := fails(check, f); err != nil {
-			verdict = erred("check", check.Block, err, f)
-		} else if fails {
-			verdict = p.verdict(check.Block, check.Class, check.Message, check.Evidence, f)
-		} else {
-			continue
+		if verdict, fails := p.Judge(check, f); fails {
+			failed = append(failed, verdict)
 		}
-		verdict.Warn = check.Level == builtins.LevelWarn
-		failed = append(failed, verdict)
 	}
 	return failed
+}
+
+// Judge puts the facts to one check.
+func (p *Policy) Judge(check builtins.Check, f builtins.Facts) (verdict Verdict, failed bool) {
+	switch failed, err := fails(check, f); {
+	case err != nil:
+		verdict = erred("check", check.Block, err, f)
+	case failed:
+		verdict = p.verdict(check.Block, check.Class, check.Message, check.Evidence, f)
+	default:
+		return Verdict{}, false
+	}
+	verdict.Warn = check.Level == builtins.LevelWarn
+	return verdict, true
 }
 
 func fails(check builtins.Check, f builtins.Facts) (bool, error) {

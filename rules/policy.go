@@ -17,8 +17,11 @@ type Policy struct {
 }
 
 // Load checks and compiles layers, each over the last. The error, if any, is a
-// [dsl.Diagnostics] that lists every mistake.
+// [dsl.Diagnostics] that lists every mistake, or that of [Require].
 func Load(layers ...dsl.Layer) (*Policy, error) {
+	if err := Require(layers...); err != nil {
+		return nil, err
+	}
 	p := &Policy{}
 	var err error
 	if p.Source, err = builtins.Vocabulary().Load(&p.Blocks, layers...); err != nil {

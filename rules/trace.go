@@ -39,7 +39,7 @@ func (p *Policy) TraceRules(f builtins.Facts) []Trace {
 func (p *Policy) TraceChecks(f builtins.Facts) []Trace {
 	var traces []Trace
 	for _, check := range p.Checks {
-		if check.Step == f.Step {
+		if check.Applies(f) {
 			require := check.Require.Explain(f)
 			traces = append(traces, Trace{Kind: "check", Name: check.Name, Origin: check.Origin(), Class: check.Class, When: check.When.Explain(f), Require: &require})
 		}

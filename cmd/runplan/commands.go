@@ -11,6 +11,7 @@ func program() *cli.Program {
 		Groups: []cli.Group{
 			{Title: "Set up", Commands: []*cli.Command{
 				demoCommand,
+				capabilitiesCommand,
 			}},
 			{Title: "Run and watch", Commands: []*cli.Command{
 				runCommand,

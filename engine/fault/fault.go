@@ -2,7 +2,11 @@
 // for a person, and the exit code that scripts rely on.
 package fault
 
-import "errors"
+import (
+	"errors"
+
+	"runplan/builtins/capability"
+)
 
 // The exit codes of every command.
 const (
@@ -35,6 +39,10 @@ func Refused(class string, err error) error { return &Error{class, ExitRefused, 
 
 // From returns the Error in err's chain. Any other error is an internal one.
 func From(err error) *Error {
+	// Whoever met it took it for a policy that does not load.
+	if mismatch, ok := errors.AsType[*capability.MismatchError](err); ok {
+		return &Error{capability.Mismatch, ExitRefused, mismatch}
+	}
 	if known, ok := errors.AsType[*Error](err); ok {
 		return &Error{known.Class, known.Exit, err}
 	}

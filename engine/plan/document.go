@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"runplan/engine/internal/source"
 	"runplan/engine/plan/internal/markdown"
-	"runplan/engine/plan/internal/source"
 )
 
 // A document is a Markdown plan.

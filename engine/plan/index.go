@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 	"runplan/engine/plan/internal/tree"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 	"runplan/engine/plan/internal/tree"
 )
 

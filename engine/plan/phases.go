@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"runplan/engine/internal/source"
 	"runplan/engine/plan/internal/markdown"
 	"runplan/engine/plan/internal/prose"
-	"runplan/engine/plan/internal/source"
 	"runplan/engine/plan/internal/tree"
 )
 

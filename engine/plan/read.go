@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 )
 
 // The limits past which a plan is refused.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 	"runplan/engine/plan/internal/tree"
 )
 

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strconv"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 	"runplan/engine/plan/internal/tree"
 )
 

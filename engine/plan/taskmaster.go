@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 	"runplan/engine/plan/internal/tree"
 )
 

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"time"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 )
 
 // A parentBox is ticked once all the tasks below it are.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"runplan/builtins/capability"
 	"runplan/dsl"
 	"runplan/policies"
 	"runplan/rules"
@@ -27,6 +28,16 @@ func Load(repoRoot string, paths []string) (*rules.Policy, error) {
 		return nil, err
 	}
 	return rules.Load(layers...)
+}
+
+// Require checks only that this build has what the policy in force requires.
+// Any other fault is left for [Load] to report.
+func Require(repoRoot string, paths []string) error {
+	layers, _ := Layers(repoRoot, paths)
+	if mismatch, ok := errors.AsType[*capability.MismatchError](rules.Require(layers...)); ok {
+		return mismatch
+	}
+	return nil
 }
 
 // Root finds the top of the repository around the current folder. Outside a

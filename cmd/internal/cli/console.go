@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"runplan/builtins/capability"
 	"runplan/engine/fault"
 )
 
@@ -70,7 +71,11 @@ func (c *Console) Finish(ctx context.Context, err error) int {
 	message := strings.TrimRight(failure.Error(), "\n")
 	c.Note(fmt.Sprintf("runplan: %s: %s", failure.Class, message))
 	if c.JSON {
-		_ = c.Show(map[string]any{"error": map[string]string{"failClass": failure.Class, "message": message}}, "")
+		doc := map[string]any{"error": map[string]string{"failClass": failure.Class, "message": message}}
+		if failure.Class == capability.Mismatch {
+			doc["status"], doc["reasonCode"] = "BLOCKED", failure.Class
+		}
+		_ = c.Show(doc, "")
 	}
 	return failure.Exit
 }

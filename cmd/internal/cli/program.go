@@ -13,6 +13,8 @@ import (
 
 	"github.com/agext/levenshtein"
 	"github.com/spf13/pflag"
+
+	"runplan/engine/policy"
 )
 
 // Program is one binary.
@@ -70,6 +72,11 @@ func (p *Program) execute(ctx context.Context, term *Console, args []string) err
 	if term.dir != "" {
 		if err := os.Chdir(term.dir); err != nil {
 			return Usagef("-C: %v. Name the folder of a git repository.", err)
+		}
+	}
+	if paths, err := flags.GetStringArray("policy"); err == nil { // the command loads a policy
+		if err := policy.Require(policy.Root(), paths); err != nil {
+			return err
 		}
 	}
 	return act(ctx, term, flags.Args())

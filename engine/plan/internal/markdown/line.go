@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 )
 
 // Box is a line's checkbox.

@@ -11,7 +11,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 )
 
 // Kind is a line's part in the document.

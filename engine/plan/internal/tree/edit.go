@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 )
 
 // Set returns the edit to text that gives a member of a non-empty object a

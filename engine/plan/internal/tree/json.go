@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 )
 
 // ParseJSON reads one JSON document. Its error is a *SyntaxError.

@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"runplan/engine/plan/internal/source"
+	"runplan/engine/internal/source"
 )
 
 var yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
