@@ -1,0 +1,77 @@
+package record
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Advice turns the commands in a class's next text, such as
+// `runplan retry RUN TASK --from-work`, into ones that can be pasted. They
+// always name the run, since they are read when it may no longer be the latest.
+type Advice struct {
+	Run     string // empty where no run has begun: there is nothing to retry but the command itself
+	Task    string // empty where the run as a whole waits: retry becomes resume
+	HasWork bool   // without it, there is nothing for --from-work to go on from
+}
+
+// Fill rewrites each command in backticks that has the word RUN.
+func (a Advice) Fill(text string) string {
+	var filled strings.Builder
+	for {
+		before, rest, _ := strings.Cut(text, "`runplan ")
+		command, after, closed := strings.Cut(rest, "`")
+		if !closed {
+			return filled.String() + text
+		}
+		filled.WriteString(before + a.command(command))
+		text = after
+	}
+}
+
+func (a Advice) command(arguments string) string {
+	words := strings.Fields(arguments)
+	switch {
+	case !slices.Contains(words, "RUN"), a.Run == "" && words[0] != VerbRetry && words[0] != VerbResume:
+		return "`runplan " + arguments + "`"
+	case a.Run == "":
+		return "the same command again"
+	case a.Task == "" && words[0] == VerbRetry:
+		words = []string{VerbResume, "RUN"}
+	case !a.HasWork:
+		words = slices.DeleteFunc(words, func(word string) bool { return word == "--from-work" })
+	}
+	return "`runplan " + strings.Join(a.named(words), " ") + "`"
+}
+
+// named puts the names in, after "--" if one could be taken for a flag.
+func (a Advice) named(words []string) []string {
+	var filled, names []string
+	last := strings.HasPrefix(a.Run, "-") || strings.HasPrefix(a.Task, "-")
+	for _, word := range words {
+		switch name, isName := map[string]string{"RUN": a.Run, "TASK": a.Task}[word]; {
+		case !isName:
+			filled = append(filled, word)
+		case name == "":
+		case last:
+			names = append(names, ShellWord(name))
+		default:
+			filled = append(filled, ShellWord(name))
+		}
+	}
+	if names != nil {
+		filled = append(filled, "--")
+	}
+	return append(filled, names...)
+}
+
+// ShellWord quotes text, if need be, so that a shell reads it as one word.
+func ShellWord(text string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_@%+:,./-", r)
+	}
+	if text != "" && !strings.ContainsFunc(text, special) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
