@@ -65,6 +65,21 @@ func TestAppendAfterWhatWasLeft(t *testing.T) {
 	}
 }
 
+func TestWritersNumberOnFromEachOther(t *testing.T) {
+	path := saved(t, first+"\n")
+	run, _, err := Open(path)
+	must(t, err)
+	person, _, err := Open(path)
+	must(t, err)
+	must(t, run.Append(Record{Kind: "b"}))
+	must(t, person.Append(Record{Kind: "c"}, Record{Kind: "d"}))
+	_, err = person.file.Write([]byte(second[:9])) // and it dies there
+	must(t, err)
+	must(t, run.Append(Record{Kind: "e"}))
+	must(t, errors.Join(run.Close(), person.Close()))
+	expect(t, path, "a1 b2 c3 d4 e5")
+}
+
 func TestMissingJournalIsEmpty(t *testing.T) {
 	expect(t, filepath.Join(t.TempDir(), "none"), "")
 }
@@ -121,8 +136,8 @@ func TestDiskFillsAndIsFreed(t *testing.T) {
 					t.Fatalf("got %v from a full disk", err)
 				}
 			}
-			if waited := time.Since(start); waited != 3*time.Second || w.backlog != 2 {
-				t.Fatalf("waited %v with a backlog of %d, want one round of retries and 2", waited, w.backlog)
+			if waited := time.Since(start); waited != 3*time.Second || len(w.backlog) != 2 {
+				t.Fatalf("waited %v with a backlog of %d, want one round of retries and 2", waited, len(w.backlog))
 			}
 			expect(t, path, "a1")
 

@@ -2,12 +2,14 @@ package journal
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -23,6 +25,7 @@ const (
 // file is what a Writer needs of an os.File. Tests put a small disk behind it.
 type file interface {
 	io.ReadWriteSeeker
+	io.ReaderAt
 	io.Closer
 	Stat() (os.FileInfo, error)
 	Truncate(size int64) error
@@ -30,16 +33,17 @@ type file interface {
 	Fd() uintptr
 }
 
-// Writer appends to a journal. It is safe for concurrent use.
+// Writer appends to a journal. It is safe for concurrent use, and other
+// processes may append to the same file.
 type Writer struct {
 	mu      sync.Mutex
 	path    string
 	file    file
 	seq     int
-	pending []byte // encoded and not yet on disk
-	backlog int    // the number of records in pending
-	torn    bool   // the file holds part of a write, from offset sound on
-	sound   int64
+	backlog []Record // not yet on disk
+	sound   int64    // how much of the file is known to be whole records
+	unended bool     // the last of them lacks its newline
+	torn    bool     // what follows is part of a write
 }
 
 // Open returns a writer for the journal at path, which it creates if need be,
@@ -63,34 +67,45 @@ func Open(path string) (*Writer, []Record, error) {
 
 func resume(f *os.File) (*Writer, []Record, error) {
 	defer exclusively(f)()
-	data, err := io.ReadAll(f)
-	if err != nil {
-		return nil, nil, fmt.Errorf("read the journal: %w", err)
+	w := &Writer{path: f.Name(), file: f}
+	records, err := w.catchUp()
+	return w, records, err
+}
+
+// catchUp reads what others have appended, to number on from it, and cuts off
+// a line that one of them left torn. The file must be locked.
+func (w *Writer) catchUp() ([]Record, error) {
+	end, err := w.file.Seek(0, io.SeekEnd)
+	if err != nil || end <= w.sound {
+		w.sound = min(w.sound, end)
+		return nil, err
 	}
-	records, sound, err := parse(f.Name(), data)
-	if err != nil {
-		return nil, nil, err
+	data := make([]byte, end-w.sound)
+	if _, err := w.file.ReadAt(data, w.sound); err != nil {
+		return nil, fmt.Errorf("read the journal: %w", err)
 	}
-	w := &Writer{path: f.Name(), file: f, torn: sound < len(data), sound: int64(sound)}
-	if sound > 0 && data[sound-1] != '\n' {
-		w.pending = []byte{'\n'}
+	records, sound, corrupt := parse(w.path, data)
+	if corrupt != nil {
+		sound = len(data) // left as it is, for a person to see
 	}
+	if sound > 0 {
+		w.unended = data[sound-1] != '\n'
+	}
+	w.sound, w.torn = w.sound+int64(sound), sound < len(data)
 	for _, r := range records {
 		w.seq = max(w.seq, r.Seq)
 	}
-	return w, records, w.mend()
+	return records, cmp.Or(corrupt, w.mend())
 }
 
-// Append numbers the records, in place, and writes them with one write. When
+// Append numbers the records, and writes them with one write. When
 // five retries fail too, it keeps them as a backlog and returns the error.
 // Later appends try once, backlog first, so that a full disk slows nothing.
 func (w *Writer) Append(records ...Record) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	patient := w.backlog == 0
-	if err := w.enqueue(records); err != nil {
-		return err
-	}
+	patient := len(w.backlog) == 0
+	w.backlog = append(w.backlog, records...)
 	crash.Point("before a journal append")
 	err := w.flush()
 	for attempt := 1; err != nil && patient && attempt <= retries; attempt++ {
@@ -108,24 +123,25 @@ func (w *Writer) Close() error {
 	return errors.Join(w.flush(), w.file.Close())
 }
 
-func (w *Writer) enqueue(records []Record) error {
+func (w *Writer) encodeBacklog() ([]byte, error) {
 	var lines bytes.Buffer
+	if w.unended {
+		lines.WriteByte('\n')
+	}
 	encoder := json.NewEncoder(&lines)
 	encoder.SetEscapeHTML(false)
-	for i := range records {
-		records[i].V, records[i].Seq = version, w.seq+1+i
-		if err := encoder.Encode(records[i]); err != nil {
-			return fmt.Errorf("encode a %s record: %w", records[i].Kind, err)
+	for i, r := range w.backlog {
+		r.V, r.Seq = version, w.seq+1+i
+		if err := encoder.Encode(r); err != nil {
+			w.backlog = slices.Delete(w.backlog, i, i+1) // or it would block all that follow
+			return nil, fmt.Errorf("encode a %s record: %w", r.Kind, err)
 		}
 	}
-	w.seq += len(records)
-	w.backlog += len(records)
-	w.pending = append(w.pending, lines.Bytes()...)
-	return nil
+	return lines.Bytes(), nil
 }
 
 func (w *Writer) flush() error {
-	if w.backlog == 0 {
+	if len(w.backlog) == 0 {
 		return nil
 	}
 	if err := w.restore(); err != nil {
@@ -135,18 +151,22 @@ func (w *Writer) flush() error {
 	if err := w.mend(); err != nil {
 		return err
 	}
-	end, err := w.file.Seek(0, io.SeekEnd)
-	if err != nil {
+	if _, err := w.catchUp(); err != nil && !errors.As(err, new(*CorruptError)) {
 		return fmt.Errorf("append to the journal: %w", err)
 	}
-	if _, err = w.file.Write(w.pending); err == nil {
+	lines, err := w.encodeBacklog()
+	if err != nil {
+		return err
+	}
+	if _, err = w.file.Write(lines); err == nil {
 		err = w.file.Sync()
 	}
 	if err != nil {
-		w.torn, w.sound = true, end
+		w.torn = true
 		return errors.Join(fmt.Errorf("append to the journal: %w", err), w.mend())
 	}
-	w.pending, w.backlog = nil, 0
+	w.seq, w.sound = w.seq+len(w.backlog), w.sound+int64(len(lines))
+	w.backlog, w.unended = nil, false
 	return nil
 }
 
