@@ -32,6 +32,7 @@ type Result struct {
 	Status string `json:"status"`
 	Commit string `json:"commit,omitempty"`
 	Reason string `json:"reason,omitempty"`
+	Work   string `json:"work,omitempty"` // its rescue branch
 }
 
 // The statuses of a Result.
@@ -150,12 +151,12 @@ func (l *Ledger) Summary() *Summary {
 }
 
 func (s *Summary) add(id string, task *standing) {
-	result := Result{Task: Task{ID: id, Title: task.title}, Status: task.status, Reason: task.stopped.Message}
+	result := Result{Task: Task{ID: id, Title: task.title}, Status: task.status, Reason: task.stopped.Message, Work: task.stopped.Work}
 	stopped := task.stopped
 	stopped.Task, stopped.Evidence = id, append([]string{}, stopped.Evidence...)
 	switch task.status {
 	case StatusLanded:
-		result.Commit, result.Reason = task.landed.Commit, ""
+		result.Commit, result.Reason, result.Work = task.landed.Commit, "", ""
 		s.Landed = append(s.Landed, id)
 		if task.landed.Unverified {
 			s.Unverified = append(s.Unverified, id)

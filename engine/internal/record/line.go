@@ -55,6 +55,12 @@ func describe(r journal.Record) string {
 		return fmt.Sprintf("%s: %s", strings.TrimPrefix(r.Kind, "task."), cmp.Or(d.FailClass, d.Message))
 	case HoldSet:
 		return describeHold(Detail[Hold](r), r.TS)
+	case SteerAnswered:
+		answer := Detail[Answer](r)
+		if answer.Refused {
+			return answer.Verb + " is refused: " + answer.Message
+		}
+		return answer.Verb + " was asked for: " + answer.Message
 	case HoldLift:
 		return "the hold on " + Detail[Hold](r).On + " is lifted"
 	}

@@ -100,6 +100,7 @@ type Start struct {
 	Home    string   `json:"home,omitempty"`    // with GitDir, where its worktrees are
 	GitDir  string   `json:"gitDir,omitempty"`
 	Tasks   []Task   `json:"tasks"` // those to be run, landed or not
+	Given   Given    `json:"given,omitzero"`
 }
 
 // Task is a task as its run's start lists it.
@@ -193,6 +194,11 @@ type Stopped struct {
 	Log       string   `json:"log,omitempty"`
 	// RetryKey is the same whenever this failure of a phases step recurs.
 	RetryKey string `json:"retryKey,omitempty"`
+
+	// Asked says that a person skipped the task, which holds until it is retried.
+	Asked  bool   `json:"asked,omitempty"`
+	Title  string `json:"title,omitempty"`  // with Asked, for an id that is only a position
+	Commit string `json:"commit,omitempty"` // with Asked, an agent's unfinished attempt, now on Work
 }
 
 // Hold is a pause of an agent, the queue or new starts.
