@@ -16,6 +16,8 @@ func program() *cli.Program {
 			{Title: "Run and watch", Commands: []*cli.Command{
 				runCommand,
 				planCommand,
+				statusCommand,
+				logsCommand,
 			}},
 			{Title: "Steer a run", Commands: []*cli.Command{}},
 			{Title: "Review and land", Commands: []*cli.Command{

@@ -17,7 +17,8 @@ var demoCommand = &cli.Command{
 	Name:    "demo",
 	Args:    "[DIR]",
 	Summary: "Run a plan on a small Go project with a scripted agent; needs no key",
-	Setup: func(*pflag.FlagSet) cli.Action {
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		cli.PlainFlag(flags)
 		return func(ctx context.Context, term *cli.Console, args []string) error {
 			if len(args) > 1 {
 				return cli.Usagef("name at most one folder for the demo's project.")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"runplan/builtins"
@@ -14,13 +15,15 @@ import (
 	"runplan/engine/internal/journal"
 )
 
-// Run follows a run from outside its process. It writes nothing, and is not
+// Run follows a run from outside its process. It writes nothing, and is
 // safe for concurrent use.
 type Run struct {
 	dir, folder string
-	journal     journal.Follower
-	board       board
-	owner       *journal.ActiveError
+
+	mu      sync.Mutex
+	journal journal.Follower
+	board   board
+	owner   *journal.ActiveError
 
 	moved  bool // the base, when last looked at
 	looked time.Time
@@ -46,6 +49,8 @@ func Follow(dir string, stored engine.Stored) *Run {
 
 // State returns the run as it is now. Each call reads only what is new.
 func (r *Run) State(ctx context.Context) (*State, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if _, err := r.catchUp(); err != nil {
 		return nil, err
 	}

@@ -22,6 +22,7 @@ type Console struct {
 	stdout, stderr io.Writer
 	JSON           bool   // --json
 	dir            string // -C
+	plain          bool   // --plain
 }
 
 func newConsole(stdout, stderr io.Writer, args []string) *Console {
@@ -53,6 +54,12 @@ func (c *Console) Show(value any, text string) error {
 // Print writes text to stdout.
 func (c *Console) Print(text string) { writeText(c.stdout, text) }
 
+// Stream writes a line to stdout, for a command that should stop when nobody reads it.
+func (c *Console) Stream(line string) error {
+	_, err := io.WriteString(c.stdout, withoutControls(line+"\n"))
+	return err
+}
+
 // Note writes a line of progress or warning to stderr.
 func (c *Console) Note(line string) { writeText(c.stderr, line+"\n") }
 
@@ -81,7 +88,11 @@ func (c *Console) Finish(ctx context.Context, err error) int {
 }
 
 func writeText(w io.Writer, text string) {
-	_, _ = io.WriteString(w, replaceControls(text, func(rune) string { return "" }))
+	_, _ = io.WriteString(w, withoutControls(text))
+}
+
+func withoutControls(text string) string {
+	return replaceControls(text, func(rune) string { return "" })
 }
 
 func replaceControls(text string, with func(rune) string) string {

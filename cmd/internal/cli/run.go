@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"context"
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -33,6 +31,7 @@ func RunFlags(flags *pflag.FlagSet) func(args []string) (engine.Options, error) 
 	flags.Float64Var(&o.BudgetUSD, "budget-usd", 0, "start nothing more once agents have cost `N` dollars")
 	flags.BoolVar(&o.Push, "push", false, "push the integration branch at the end, without force")
 	flags.BoolVar(&o.ApproveFullAccess, "approve-full-access", false, "let agent CLIs run in their full-access mode")
+	PlainFlag(flags)
 	return func(args []string) (engine.Options, error) {
 		if err := checkRunUsage(flags, o, args); err != nil {
 			return o, err
@@ -60,17 +59,6 @@ func checkRunUsage(flags *pflag.FlagSet, o engine.Options, args []string) error 
 		}
 	}
 	return nil
-}
-
-// Watch starts or resumes a run, and shows its progress.
-func Watch(ctx context.Context, term *Console, o engine.Options) (*engine.Result, error) {
-	return engine.Run(ctx, WithProgress(o, term))
-}
-
-// WithProgress has each event printed as a plain line.
-func WithProgress(o engine.Options, term *Console) engine.Options {
-	o.Progress = func(line string) { term.Note(time.Now().Format(time.TimeOnly) + " " + line) }
-	return o
 }
 
 // ShowResult prints a run's report, and gives the exit code that goes with it.

@@ -12,8 +12,10 @@ import (
 	"runplan/builtins/logtext"
 )
 
+// LogHead is how much of a log is only ever appended to.
+const LogHead = 4 << 20
+
 const (
-	logHead      = 4 << 20
 	logTail      = 1 << 20
 	resultHead   = 16 << 10
 	resultSize   = 64 << 10
@@ -40,7 +42,7 @@ func newOutput(c Command) *output {
 	o.result = excerpt{head: &o.resultHead, headRoom: resultHead, tailSize: resultSize + 2*margin, masker: masker}
 	if file, err := os.OpenFile(c.Log, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
 		o.file = file
-		o.log = excerpt{head: file, headRoom: logHead, tailSize: logTail, masker: masker}
+		o.log = excerpt{head: file, headRoom: LogHead, tailSize: logTail, masker: masker}
 	}
 	if c.Events == nil {
 		// One writer means one pipe, which keeps the two streams in order.

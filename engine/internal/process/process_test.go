@@ -173,7 +173,7 @@ func TestLongOutputKeepsHeadAndTail(t *testing.T) {
 	if all.Len() != 9000012 {
 		t.Errorf("Tee received %d bytes", all.Len())
 	}
-	for limit, text := range map[int]string{resultSize: got.Output, logHead + 3*logTail: read(c.Dir, "log")} {
+	for limit, text := range map[int]string{resultSize: got.Output, LogHead + 3*logTail: read(c.Dir, "log")} {
 		if len(text) > limit || !strings.HasPrefix(text, "first\n") || !strings.HasSuffix(text, "\nlast\n") || !strings.Contains(text, "bytes omitted") {
 			t.Errorf("kept %d bytes of at most %d: %.40q", len(text), limit, text)
 		}
