@@ -17,6 +17,7 @@ const (
 	ClassOrphanWorktree      = "orphan-worktree"
 	ClassBaseMoved           = "base-moved"
 	ClassRunconfigReadFailed = "runconfig-read-failed"
+	ClassLandRefused         = "land-refused"
 )
 
 //go:embed classes.hcl

@@ -62,3 +62,8 @@ class "runconfig-read-failed" {
   summary = "The run's configuration could not be read."
   next    = "Run the same command again: each start takes a new snapshot."
 }
+
+class "land-refused" {
+  summary = "Landing would overwrite a file, or git could not sign, move or push the branch."
+  next    = "Settle what the message names, and land again."
+}

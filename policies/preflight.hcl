@@ -58,5 +58,5 @@ check "base-stayed-put" {
   level   = "warn"
   require = "!run.base_moved"
   class   = "base-moved"
-  message = "The base has moved since the run began. ${branch.name} is green on the old base only: merge the two, and run the gates again."
+  message = "The base has moved since the run began. ${branch.name} is green on the old base only: `runplan land` merges the two, and runs the gates again."
 }

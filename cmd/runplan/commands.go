@@ -22,6 +22,7 @@ func program() *cli.Program {
 			{Title: "Steer a run", Commands: []*cli.Command{}},
 			{Title: "Review and land", Commands: []*cli.Command{
 				explainCommand,
+				landCommand,
 			}},
 			{Title: "Outside a plan", Commands: []*cli.Command{
 				triageCommand,

@@ -43,6 +43,9 @@ type call struct {
 	gitDir   string // default: the user's
 	workTree string // default: the user's
 	dir      string // if set, git finds the repository from here instead
+	// attended says that a person asked for this and is there: git keeps their
+	// hooks and environment, and may ask for a passphrase on their terminal.
+	attended bool
 }
 
 // failure is a run of git that did not succeed.
@@ -98,6 +101,12 @@ func (r *Repo) run(ctx context.Context, c call) (string, error) {
 }
 
 func (r *Repo) command(ctx context.Context, c call) *exec.Cmd {
+	if c.attended {
+		cmd := exec.CommandContext(ctx, r.program, c.args...)
+		cmd.Dir, cmd.Env, cmd.SysProcAttr = r.Root, append(Environ(), c.env...), &syscall.SysProcAttr{}
+		cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, 2*time.Second
+		return cmd
+	}
 	var args []string
 	for _, setting := range slices.Concat(baseConfig, c.config) {
 		args = append(args, "-c", setting)

@@ -1,0 +1,144 @@
+package land
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"runplan/builtins"
+	"runplan/builtins/testlog"
+	"runplan/engine"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/step"
+	"runplan/rules"
+)
+
+// openErrand takes the run's own gates and policy files, unless others are named.
+func (l *landing) openErrand(ctx context.Context) (err error) {
+	o := engine.Options{
+		Dir: l.options.Dir, Base: l.past.start.BaseSha, Policies: l.options.Policies, Gates: l.options.Gates,
+		Offline: l.options.Offline, Progress: l.options.Progress,
+	}
+	if len(o.Gates) == 0 {
+		o.Gates = l.past.start.Gates
+	}
+	if l.errand, err = engine.NewErrand(ctx, o, "+land-"+l.Run); err == nil {
+		l.repo = l.errand.Repo
+	}
+	return err
+}
+
+// gate runs the gates on the tree, unless the run has done just that.
+func (l *landing) gate(ctx context.Context) error {
+	switch {
+	case l.BaseMoved:
+		l.options.Progress(fmt.Sprintf("%s has moved since the run began; gating the two together", l.Onto))
+	case !l.past.green[l.tree] || len(l.options.Gates) > 0:
+		l.options.Progress("gating " + l.Branch)
+	default:
+		return nil
+	}
+	commit, err := l.repo.Commit(ctx, l.tree, l.head, "Land "+l.Branch)
+	if err != nil {
+		return err
+	}
+	l.errand.Facts.Task.ID = "_land"
+	_ = os.RemoveAll(filepath.Join(layout.Logs(l.state), "_land"))
+	if err := l.errand.Begin(ctx, commit, l.state); err != nil {
+		return err
+	}
+	g, err := l.gates(ctx, commit)
+	if err != nil {
+		return err
+	}
+	if len(g.Gates) == 0 {
+		l.Notes = append(l.Notes, "The project has no gate, so nothing has verified the result.")
+	}
+	for _, gate := range g.Gates {
+		one := g
+		one.Gates = []step.GateCommand{gate}
+		if l.Problem = l.judge(ctx, one); l.Problem != nil {
+			break
+		}
+		l.Gates = append(l.Gates, gate.Run)
+	}
+	l.Notes = append(l.Notes, l.errand.Notes...)
+	return ctx.Err()
+}
+
+// gates lists those that are in force now, and those that judged the run,
+// which include its plan's. Tests that the run tolerated stay tolerated.
+func (l *landing) gates(ctx context.Context, commit string) (g step.Gate, err error) {
+	var change builtins.ChangeFacts
+	changes, err := l.repo.Diff(ctx, l.head, commit)
+	if err != nil {
+		return g, err
+	}
+	for _, file := range changes {
+		change.Files = append(change.Files, file.Path)
+	}
+	g = step.Gate{Commit: commit, OnTip: map[string]step.Tally{}}
+	g.Gates, err = l.errand.Gates(ctx, commit, change)
+	replaced := len(l.options.Gates)+len(l.past.start.Gates) > 0
+	for _, gate := range l.past.gates {
+		g.OnTip[gate.Run] = gate.Tally
+		if !replaced && !slices.ContainsFunc(g.Gates, func(listed step.GateCommand) bool { return listed.Run == gate.Run }) {
+			g.Gates = append(g.Gates, gate)
+		}
+	}
+	return g, err
+}
+
+// judge runs one gate, and lets it by if it passes, or if it passes on a rerun
+// and the policy goes on from that.
+func (l *landing) judge(ctx context.Context, g step.Gate) *Problem {
+	o := l.errand.Gate(ctx, "gate", g)
+	if !o.Failed {
+		return nil
+	}
+	verdict := l.classify(ctx, g, &o.Facts)
+	if o.Facts.Rerun.Passed && l.errand.Policy.NextRung(verdict.Class, 0, o.Facts).Rung.Name == builtins.ActionProceed {
+		l.Notes = append(l.Notes, fmt.Sprintf("%s: `%s` failed, and passed on a rerun.", verdict.Class, g.Gates[0].Run))
+		return nil
+	}
+	problem := &Problem{
+		FailClass: verdict.Class, Evidence: append([]string{}, verdict.Evidence...),
+		Message: cmp.Or(o.Facts.Error, fmt.Sprintf("`%s` fails on %s together with %s.", g.Gates[0].Run, l.Onto, l.Branch)),
+		Next:    l.mendOnBranch("mend it"),
+	}
+	switch {
+	case o.Facts.Step != builtins.StepGate:
+		problem.Message, problem.Next = cmp.Or(o.Facts.Error, verdict.Message), record.Advice{Run: l.Run}.Fill(l.errand.Policy.Class(verdict.Class).Next)
+	case o.Facts.Tip.Ran && !o.Facts.Tip.Passed:
+		problem.Next = fmt.Sprintf("It fails on %s alone too. Mend that, or the machine, and land again.", l.Onto)
+	}
+	if o.Log != "" {
+		problem.Evidence = append(problem.Evidence, "Full output: "+o.Log)
+	}
+	return problem
+}
+
+// classify gathers what the rules ask for: a rerun, or the gate on the branch as it is.
+func (l *landing) classify(ctx context.Context, g step.Gate, f *builtins.Facts) rules.Verdict {
+	_, f.Gate.EverGreen = g.OnTip[g.Gates[0].Run]
+	for probed := []string(nil); ; {
+		verdict := l.errand.Policy.Classify(*f, probed)
+		if verdict.Probe == "" {
+			return verdict
+		}
+		probed = append(probed, verdict.Probe)
+		probe, answer := g, &f.Rerun
+		if verdict.Probe == builtins.ProbeRerun {
+			probe.Rerun, probe.Suspects = true, testlog.IDs(f.Tests.Failed)
+		} else {
+			probe.Commit, answer = l.head, &f.Tip
+		}
+		if o := l.errand.Gate(ctx, verdict.Probe, probe); len(o.Gates) > 0 {
+			*answer = builtins.ProbeFacts{Ran: true, Passed: !o.Failed, Exit: o.Facts.Exit, Output: o.Facts.Output}
+		}
+	}
+}
