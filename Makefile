@@ -6,14 +6,51 @@ GOLANGCI_LINT := $(RUNPLAN_TOOLS)/lint/bin/golangci-lint
 export GOLANGCI_LINT_CACHE := $(RUNPLAN_TOOLS)/lint-cache
 TAGS := realtools,crashpoints
 
-.PHONY: build reference demo test test-all test-real test-crash test-race simulate fuzz tools lint
-
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 # Static, which also makes the shim under every command start faster.
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X runplan/cmd/internal/cli.version=$(VERSION)'
+# What install and dist are for. The other program is runplan-fleet.
+PROGRAM ?= runplan
+PREFIX ?= $(HOME)/.local
+BINDIR ?= $(or $(GOBIN),$(PREFIX)/bin)
+DIST ?= dist
+PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
+
+.PHONY: build install dist reference demo test test-all test-real test-crash test-race simulate fuzz tools lint
+
 build:
-	CGO_ENABLED=0 go build -o bin/ ./cmd/...
+	$(BUILD) -o bin/ ./cmd/$(PROGRAM)
 
 demo: build
 	bin/runplan demo
+
+# Writes the man page and the completions where shells look for them under a prefix.
+define share
+	mkdir -p "$1/man/man1" "$1/bash-completion/completions" "$1/zsh/site-functions" "$1/fish/vendor_completions.d"
+	bin/$(PROGRAM) man >"$1/man/man1/$(PROGRAM).1"
+	bin/$(PROGRAM) completion bash >"$1/bash-completion/completions/$(PROGRAM)"
+	bin/$(PROGRAM) completion zsh >"$1/zsh/site-functions/_$(PROGRAM)"
+	bin/$(PROGRAM) completion fish >"$1/fish/vendor_completions.d/$(PROGRAM).fish"
+endef
+
+install: build
+	mkdir -p "$(DESTDIR)$(BINDIR)"
+	install bin/$(PROGRAM) "$(DESTDIR)$(BINDIR)/$(PROGRAM)"
+	$(call share,$(DESTDIR)$(PREFIX)/share)
+	@case ":$$PATH:" in *":$(BINDIR):"*) ;; *) echo "Add $(BINDIR) to your PATH.";; esac
+
+dist: build
+	rm -rf bin/stage "$(DIST)"/$(PROGRAM)_*.tar.gz
+	mkdir -p "$(DIST)"
+	$(call share,bin/stage/share)
+	set -e; for platform in $(PLATFORMS); do \
+		name=$(PROGRAM)_$(VERSION)_$$platform; \
+		GOOS=$${platform%_*} GOARCH=$${platform#*_} $(BUILD) -o bin/stage/$$name/ ./cmd/$(PROGRAM); \
+		cp -R README.md docs bin/stage/share bin/stage/$$name/; \
+		COPYFILE_DISABLE=1 tar -C bin/stage -czf "$(DIST)/$$name.tar.gz" $$name; \
+	done
+	cd "$(DIST)" && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz >checksums.txt
+	rm -rf bin/stage
 
 reference:
 	go run ./cmd/runplan policy facts --markdown >docs/policy-reference.md.new

@@ -14,9 +14,10 @@ import (
 )
 
 var demoCommand = &cli.Command{
-	Name:    "demo",
-	Args:    "[DIR]",
-	Summary: "Run a plan on a small Go project with a scripted agent; needs no key",
+	Name:     "demo",
+	Args:     "[DIR]",
+	Summary:  "Run a plan on a small Go project with a scripted agent; needs no key",
+	Examples: []string{"runplan demo", "runplan demo ~/runplan-demo"},
 	Setup: func(flags *pflag.FlagSet) cli.Action {
 		cli.PlainFlag(flags)
 		return func(ctx context.Context, term *cli.Console, args []string) error {

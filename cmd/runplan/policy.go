@@ -19,9 +19,10 @@ import (
 )
 
 var policyCheckCommand = &cli.Command{
-	Name:    "policy check",
-	Args:    "[PATH…]",
-	Summary: "Find mistakes in a policy, and what in it can never take effect",
+	Name:     "policy check",
+	Args:     "[PATH…]",
+	Summary:  "Find mistakes in a policy, and what in it can never take effect",
+	Examples: []string{"runplan policy check", "runplan policy check team/ extra.hcl"},
 	Setup: func(flags *pflag.FlagSet) cli.Action {
 		extra := cli.PolicyFlag(flags)
 		return func(_ context.Context, term *cli.Console, paths []string) error {
@@ -44,9 +45,10 @@ var policyCheckCommand = &cli.Command{
 }
 
 var policyFmtCommand = &cli.Command{
-	Name:    "policy fmt",
-	Args:    "[PATH…]",
-	Summary: "Lay policy files out in the standard way (default: those in .runplan)",
+	Name:     "policy fmt",
+	Args:     "[PATH…]",
+	Summary:  "Lay policy files out in the standard way (default: those in .runplan)",
+	Examples: []string{"runplan policy fmt", "runplan policy fmt --check policies/"},
 	Setup: func(flags *pflag.FlagSet) cli.Action {
 		check := flags.Bool("check", false, "change nothing, and exit 4 if a file would change")
 		return func(_ context.Context, term *cli.Console, paths []string) error {
@@ -100,9 +102,10 @@ var policyShowCommand = &cli.Command{
 }
 
 var policyFactsCommand = &cli.Command{
-	Name:    "policy facts",
-	Args:    "[WORD]",
-	Summary: "List the facts, functions and actions that a policy may name",
+	Name:     "policy facts",
+	Args:     "[WORD]",
+	Summary:  "List the facts, functions and actions that a policy may name",
+	Examples: []string{"runplan policy facts", "runplan policy facts gate"},
 	Setup: func(flags *pflag.FlagSet) cli.Action {
 		markdown := flags.Bool("markdown", false, "print the whole reference page, blocks included")
 		return func(_ context.Context, term *cli.Console, words []string) error {
@@ -123,9 +126,10 @@ var policyFactsCommand = &cli.Command{
 }
 
 var policyEjectCommand = &cli.Command{
-	Name:    "policy eject",
-	Args:    "[TOPIC…]",
-	Summary: "Copy shipped policy files, with their tests, into .runplan to edit",
+	Name:     "policy eject",
+	Args:     "[TOPIC…]",
+	Summary:  "Copy shipped policy files, with their tests, into .runplan to edit",
+	Examples: []string{"runplan policy eject", "runplan policy eject gates"},
 	Setup: func(*pflag.FlagSet) cli.Action {
 		return func(_ context.Context, term *cli.Console, topics []string) error {
 			done, err := authoring.Eject(policy.Root(), topics)

@@ -14,8 +14,9 @@ import (
 )
 
 var policySuggestCommand = &cli.Command{
-	Name:    "policy suggest",
-	Summary: "Propose a rule for each costly failure that keeps coming back",
+	Name:     "policy suggest",
+	Summary:  "Propose a rule for each costly failure that keeps coming back",
+	Examples: []string{"runplan policy suggest"},
 	Setup: func(flags *pflag.FlagSet) cli.Action {
 		extra := cli.PolicyFlag(flags)
 		return func(ctx context.Context, term *cli.Console, args []string) error {
@@ -44,9 +45,10 @@ var policySuggestCommand = &cli.Command{
 }
 
 var policyAcceptCommand = &cli.Command{
-	Name:    "policy accept",
-	Args:    "ID",
-	Summary: "Add a suggested rule to " + suggest.Target,
+	Name:     "policy accept",
+	Args:     "ID",
+	Summary:  "Add a suggested rule to " + suggest.Target,
+	Examples: []string{"runplan policy accept ID"},
 	Setup: func(*pflag.FlagSet) cli.Action {
 		return decideCandidate(func(desk *suggest.Desk, id string) (suggest.Offer, error) {
 			p, err := policyInForce(nil)
@@ -59,9 +61,10 @@ var policyAcceptCommand = &cli.Command{
 }
 
 var policyRejectCommand = &cli.Command{
-	Name:    "policy reject",
-	Args:    "ID",
-	Summary: "Never suggest this rule again",
+	Name:     "policy reject",
+	Args:     "ID",
+	Summary:  "Never suggest this rule again",
+	Examples: []string{"runplan policy reject ID"},
 	Setup: func(*pflag.FlagSet) cli.Action {
 		return decideCandidate(func(desk *suggest.Desk, id string) (suggest.Offer, error) {
 			return desk.Dismiss(id, time.Now(), time.Time{})
@@ -70,9 +73,10 @@ var policyRejectCommand = &cli.Command{
 }
 
 var policyDeferCommand = &cli.Command{
-	Name:    "policy defer",
-	Args:    "ID",
-	Summary: "Do not suggest this rule again until a date",
+	Name:     "policy defer",
+	Args:     "ID",
+	Summary:  "Do not suggest this rule again until a date",
+	Examples: []string{"runplan policy defer ID --until 2030-01-31"},
 	Setup: func(flags *pflag.FlagSet) cli.Action {
 		date := flags.String("until", time.Now().AddDate(0, 0, 30).Format(time.DateOnly), "the `DATE` from which to suggest it again")
 		return decideCandidate(func(desk *suggest.Desk, id string) (suggest.Offer, error) {

@@ -40,6 +40,11 @@ func (c *Command) flags(term *Console) (*pflag.FlagSet, Action) {
 	return flags, act
 }
 
+// sharedFlags returns the flags that every command has.
+func sharedFlags() *pflag.FlagSet {
+	return (&Command{Setup: func(*pflag.FlagSet) Action { return nil }}).Flags()
+}
+
 // ExitCode ends a command that has already said all it has to say.
 type ExitCode int
 

@@ -36,7 +36,7 @@ func (p *Program) overview() string {
 	for _, cmd := range p.Commands() {
 		width = max(width, len(cmd.Name))
 	}
-	for _, group := range p.Groups {
+	for _, group := range p.groups() {
 		fmt.Fprintf(&b, "\n%s:\n", group.Title)
 		for _, cmd := range group.Commands {
 			fmt.Fprintf(&b, "  %-*s  %s\n", width, cmd.Name, cmd.Summary)

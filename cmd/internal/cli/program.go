@@ -35,7 +35,7 @@ type Group struct {
 // Commands lists the commands of every group.
 func (p *Program) Commands() []*Command {
 	var all []*Command
-	for _, group := range p.Groups {
+	for _, group := range p.groups() {
 		all = append(all, group.Commands...)
 	}
 	return all
@@ -54,11 +54,17 @@ func (p *Program) Main() {
 }
 
 func (p *Program) execute(ctx context.Context, term *Console, args []string) error {
-	cmd, args, err := p.find(args)
-	if err != nil {
-		return err
+	if len(args) > 0 && args[0] == completeWord {
+		term.Print(p.complete(ctx, args[1:]))
+		return nil
 	}
-	if cmd == nil {
+	cmd, args, err := p.find(args)
+	switch {
+	case err != nil:
+		return err
+	case cmd == nil && slices.Contains(args, "--version"):
+		return p.showVersion(term)
+	case cmd == nil:
 		return p.showHelp(term, args)
 	}
 	flags, act := cmd.flags(term)
@@ -81,6 +87,20 @@ func (p *Program) execute(ctx context.Context, term *Console, args []string) err
 		}
 	}
 	return act(ctx, term, flags.Args())
+}
+
+// Parse reads a command line as Main would, and does nothing. It returns the
+// command, which is nil for help, and the arguments that are not flags.
+func (p *Program) Parse(args []string) (*Command, []string, error) {
+	cmd, args, err := p.find(args)
+	if err != nil || cmd == nil {
+		return nil, args, err
+	}
+	flags := cmd.Flags()
+	if err := flags.Parse(args); err != nil && !errors.Is(err, pflag.ErrHelp) {
+		return nil, nil, err
+	}
+	return cmd, flags.Args(), nil
 }
 
 // find takes the command's name out of args. A nil command asks for help.
@@ -118,21 +138,36 @@ func (p *Program) find(args []string) (*Command, []string, error) {
 }
 
 // firstWord finds the first argument that is neither a flag nor its value.
-// Flags that stand before a command's name are those of the default command.
 func (p *Program) firstWord(args []string) int {
-	flags := &pflag.FlagSet{}
-	if p.Default != nil {
-		flags = p.Default.Flags()
-	}
+	flags := p.leadingFlags()
 	for i := 0; i < len(args); i++ {
 		if !strings.HasPrefix(args[i], "-") {
 			return i
 		}
-		if flag := flags.Lookup(strings.TrimPrefix(args[i], "--")); args[i] == "-C" || flag != nil && flag.NoOptDefVal == "" {
+		if takesValue(flags, args[i]) {
 			i++
 		}
 	}
 	return -1
+}
+
+// leadingFlags are those that may stand before a command's name.
+func (p *Program) leadingFlags() *pflag.FlagSet {
+	if p.Default == nil {
+		return sharedFlags()
+	}
+	return p.Default.Flags()
+}
+
+// takesValue reports whether a word is a flag whose value is the next word.
+func takesValue(flags *pflag.FlagSet, word string) bool {
+	var flag *pflag.Flag
+	if name, long := strings.CutPrefix(word, "--"); long {
+		flag = flags.Lookup(name)
+	} else if len(word) == 2 && word[0] == '-' {
+		flag = flags.ShorthandLookup(word[1:])
+	}
+	return flag != nil && flag.NoOptDefVal == ""
 }
 
 // nearest returns the command that a word which is no file resembles most.
