@@ -16,6 +16,7 @@ type Blocks struct {
 	Repairs    []Repair    `hcl:"repair,block" doc:"A mechanical fix that needs no model."`
 	Gates      []Gate      `hcl:"gate,block" doc:"A command that every landed tree must pass."`
 	Toolchains []Toolchain `hcl:"toolchain,block" doc:"A package manager or build tool."`
+	Runners    []Runner    `hcl:"runner,block" doc:"How a test runner is held to a number of workers."`
 	Agents     []Agent     `hcl:"agent,block" doc:"How to start a coding agent."`
 	Seats      []Seat      `hcl:"seat,block" doc:"Which agents play a role."`
 	Prompts    []Prompt    `hcl:"prompt,block" doc:"The text that an agent is sent."`
@@ -95,6 +96,7 @@ type Repair struct {
 type Gate struct {
 	dsl.Block
 	Run     string        `hcl:"run,required" doc:"A shell command, run in a clean worktree."`
+	Profile string        `hcl:"profile" enum:"safe,system,full" doc:"Runs it as runplan exec would: one at a time, at low priority, with few workers. Default: settings.gate_profile."`
 	Reports []string      `hcl:"reports" doc:"Globs of the JUnit XML or TAP files that it writes. A .xml or .tap path in its command is read too."`
 	When    dsl.Condition `hcl:"when" doc:"When it applies. Default: always."`
 }

@@ -20,6 +20,7 @@ const (
 	StepFinish    = "finish"
 	StepInternal  = "internal" // runplan itself could not do a step
 	StepHeal      = "heal"
+	StepExec      = "exec"
 	StepDoctor    = "doctor"
 )
 
@@ -52,6 +53,7 @@ type Facts struct {
 	Tip       ProbeFacts     `expr:"tip" doc:"The same gate on the integration tip, now."`
 	Branch    BranchFacts    `expr:"branch" doc:"The integration branch."`
 	Doctor    DoctorFacts    `expr:"doctor" doc:"What doctor found. Only at step doctor."`
+	Exec      ExecFacts      `expr:"exec" doc:"A call of runplan exec."`
 	Failure   FailureFacts   `expr:"failure" doc:"The failure that is being handled."`
 }
 

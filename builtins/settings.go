@@ -33,6 +33,12 @@ type Settings struct {
 
 	Requires []string `hcl:"requires" expr:"requires" doc:"The capabilities that this policy needs, as name@N. Every layer's are checked, before anything else."`
 
+	TestWorkers       int           `hcl:"test_workers" expr:"test_workers" min:"1" default:"2" doc:"The most workers that a test runner gets under a profile. RUNPLAN_TEST_MAX_WORKERS can lower it."`
+	TestTimeout       time.Duration `hcl:"test_timeout" expr:"test_timeout" default:"\"10m\"" doc:"The longest that runplan exec lets a command, or one file, run."`
+	TestLaunchers     []string      `hcl:"test_launchers" expr:"test_launchers" doc:"Globs of the programs after which a test runner's name is looked for, as in npx jest."`
+	ResourceIntensive []string      `hcl:"resource_intensive" expr:"resource_intensive" doc:"Globs of the test files that the profile safe leaves out."`
+	GateProfile       string        `hcl:"gate_profile" expr:"gate_profile" enum:"safe,system,full" doc:"The profile of every gate and acceptance command that names none. Default: none."`
+
 	ExactOwnership bool `hcl:"exact_ownership" expr:"exact_ownership" doc:"A task that lists files may change no other."`
 	TestFirstProof bool `hcl:"test_first_proof" expr:"test_first_proof" doc:"A task's acceptance commands must fail before its change."`
 }

@@ -28,7 +28,7 @@ func Outside(edited, files []string) []string {
 				return true
 			}
 		}
-		return matchesAny(file, files)
+		return MatchesAny(file, files)
 	})
 }
 
@@ -43,11 +43,12 @@ func folderOf(file string) string {
 // Protected returns the edited paths that match a pattern, and are not the task's own.
 func Protected(edited, patterns, own []string) []string {
 	return slices.DeleteFunc(slices.Clone(edited), func(file string) bool {
-		return !matchesAny(file, patterns) || slices.Contains(own, file) || matchesAny(file, own)
+		return !MatchesAny(file, patterns) || slices.Contains(own, file) || MatchesAny(file, own)
 	})
 }
 
-func matchesAny(file string, patterns []string) bool {
+// MatchesAny reports whether a file matches a glob, or lies in a folder that ends in a slash.
+func MatchesAny(file string, patterns []string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		matched, _ := doublestar.Match(pattern, file)
 		return matched || strings.HasSuffix(pattern, "/") && strings.HasPrefix(file, pattern)

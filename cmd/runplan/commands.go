@@ -26,6 +26,7 @@ func program() *cli.Program {
 			}},
 			{Title: "Outside a plan", Commands: []*cli.Command{
 				triageCommand,
+				execCommand,
 				guardCommand,
 			}},
 			{Title: "Policy", Commands: []*cli.Command{

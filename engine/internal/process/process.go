@@ -50,8 +50,14 @@ type Command struct {
 	Reported func() bool
 	Linger   time.Duration
 	// Interrupt asks it to stop with SIGINT rather than SIGTERM.
-	Interrupt bool
+	Interrupt   bool
+	LowPriority bool
+	// Attach gives it the user's own streams. Nothing that it prints is then read.
+	Attach *Files
 }
+
+// Files are a command's streams. Stdin may be nil.
+type Files struct{ Stdin, Stdout, Stderr *os.File }
 
 // Result is how a command ended.
 type Result struct {
@@ -86,6 +92,9 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		return Result{}, err
 	}
 	out := newOutput(c)
+	if c.Attach != nil {
+		out.stdout, out.stderr = c.Attach.Stdout, c.Attach.Stderr
+	}
 	result, err := supervise(ctx, c, out)
 	if err != nil {
 		_, _ = fmt.Fprintf(out.stderr, "cannot start %s: %v\n", strings.Join(c.Argv[:min(1, len(c.Argv))], ""), err)
@@ -146,12 +155,16 @@ func startShim(ctx context.Context, c Command, out *output, shimEnd, lifeline *o
 		return nil, err
 	}
 	cmd := exec.CommandContext(ctx, self, append([]string{path}, c.Argv...)...)
-	cmd.Args[0] = shim.Name
+	if cmd.Args[0] = shim.Name; c.LowPriority {
+		cmd.Args[0] = shim.LowName
+	}
 	cmd.Dir = dir
 	// Some programs believe PWD rather than the kernel.
 	cmd.Env = append(slices.Clone(c.Env), "PWD="+dir)
 	if c.Stdin != "" {
 		cmd.Stdin = strings.NewReader(c.Stdin)
+	} else if c.Attach != nil && c.Attach.Stdin != nil {
+		cmd.Stdin = c.Attach.Stdin
 	}
 	cmd.Stdout, cmd.Stderr = out.stdout, out.stderr
 	cmd.ExtraFiles = []*os.File{shimEnd}

@@ -38,6 +38,11 @@ func (w *Worker) runTests(ctx context.Context, ws *workspace, o *step.Outcome, g
 	patterns := slices.Concat(gate.Reports, reportPath.FindAllString(gate.Run, -1))
 	committed := reportsIn(ws.Dir, patterns)
 
+	release, err := w.underProfile(ctx, ws, gate)
+	if err != nil {
+		return testlog.Report{}, err
+	}
+	defer release()
 	ws.tee = printed
 	if err := ws.shell(ctx, o, gate.Run, log, gate.Timeout); err != nil {
 		return testlog.Report{}, err

@@ -27,7 +27,8 @@ type workspace struct {
 	sandbox  sandbox.Sandbox
 	usersOwn bool // it holds no agent's work
 	logs     string
-	tee      io.Writer // is given all that commands print
+	tee      io.Writer                                      // is given all that commands print
+	restrain func(process.Command) (process.Command, error) // while a gate has a profile
 	freePort func()
 	slow     func(what string) func(time.Duration)
 }
@@ -75,12 +76,18 @@ func (w *Worker) logs(stepName string) string {
 }
 
 // shell runs a command of the user's or the policy's, and reports it in o.
-func (ws *workspace) shell(ctx context.Context, o *step.Outcome, command, log string, timeout time.Duration) error {
+func (ws *workspace) shell(ctx context.Context, o *step.Outcome, command, log string, timeout time.Duration) (err error) {
 	o.Log = filepath.Join(ws.logs, log+".log")
-	result, err := ws.run(ctx, o, process.Command{
+	c := process.Command{
 		Argv: process.Shell(command), Dir: ws.Dir, Env: ws.env, Log: o.Log, Tee: ws.tee,
 		Timeout: cmp.Or(timeout, builtins.ShortestGateTimeout), Slow: ws.slow("`" + command + "`"),
-	})
+	}
+	if ws.restrain != nil {
+		if c, err = ws.restrain(c); err != nil {
+			return err
+		}
+	}
+	result, err := ws.run(ctx, o, c)
 	observe(o, result)
 	o.Failed = result.Exit != 0
 	return err

@@ -21,10 +21,13 @@ const (
 	// follow. It leaves out "runplan", so that killing runplan by name spares
 	// the processes that clean up after it.
 	Name = "step-supervisor"
+	// LowName is Name for a shim whose command runs at low priority.
+	LowName = Name + "-low"
 	// CannotStart is the exit code of a command that never ran, as in a shell.
 	CannotStart = 127
 
 	lifelineFD = 3
+	lowNice    = 10
 
 	grace      = 1500 * time.Millisecond // between the polite signal and SIGKILL
 	unkillable = 2 * time.Second         // how long SIGKILL is repeated
@@ -32,7 +35,10 @@ const (
 )
 
 func init() {
-	if len(os.Args) > 2 && os.Args[0] == Name {
+	if len(os.Args) > 2 && (os.Args[0] == Name || os.Args[0] == LowName) {
+		if os.Args[0] == LowName {
+			lowerPriority()
+		}
 		syscall.Exit(run(os.Args[1], os.Args[2:]))
 	}
 }

@@ -1,0 +1,46 @@
+package builtins
+
+import (
+	"regexp"
+
+	"runplan/dsl"
+)
+
+// The profiles under which tests run.
+const (
+	ProfileSafe   = "safe"
+	ProfileSystem = "system"
+	ProfileFull   = "full"
+)
+
+// Runner teaches runplan how one test runner is held to a number of workers.
+type Runner struct {
+	dsl.Block
+	Program  string            `hcl:"program,required" doc:"A regular expression for the whole name of its program."`
+	Word     string            `hcl:"word" doc:"An argument without which the program runs no tests. Flags are added after it."`
+	Flags    []string          `hcl:"flags" doc:"The flags that give it a number of workers. A higher number is lowered."`
+	Add      string            `hcl:"add" doc:"The flag to add where the command has none of flags."`
+	Given    Clues             `hcl:"given" doc:"The flag is added only if one of these clues is found. Default: always."`
+	Unless   []string          `hcl:"unless" doc:"Arguments beside which the flag is not added."`
+	Serial   Clues             `hcl:"serial" doc:"Clues that the project asks for one worker, which the cap must not raise."`
+	Env      map[string]string `hcl:"env" doc:"Variables that cap it wherever it is started. {workers} stands for the number."`
+	FlagsEnv string            `hcl:"flags_env" doc:"A variable that holds more flags for it, which are lowered too."`
+	Naming   string            `hcl:"naming" doc:"The flag that makes it name the tests that pass, which triage adds."`
+}
+
+// Validate implements [dsl.Validator].
+func (r Runner) Validate() dsl.Diagnostics {
+	problems := validateClues(r.Block, map[string]Clues{"given": r.Given, "serial": r.Serial})
+	if _, err := regexp.Compile(r.Program); err != nil {
+		problems = append(problems, r.Diagnose("program", "this pattern is invalid", err.Error()))
+	}
+	return problems
+}
+
+// ExecFacts describes a call of runplan exec, before its command starts.
+type ExecFacts struct {
+	Profile   string   `expr:"profile" enum:"safe,system,full" doc:"The profile that it asks for."`
+	Confirmed bool     `expr:"confirmed" doc:"--confirm-resource-intensive was passed."`
+	CI        bool     `expr:"ci" doc:"The variable CI is true."`
+	Intensive []string `expr:"intensive" doc:"The command's arguments that are resource-intensive files."`
+}
