@@ -55,6 +55,7 @@ func elsewhere(t *testing.T, bin string) (dir string, env []string) {
 }
 
 func runsTheDemo(t *testing.T, binary string) {
+	t.Parallel()
 	dir, env := elsewhere(t, filepath.Dir(binary))
 	if out := outputIn(t, dir, env, binary, "--version"); !strings.HasPrefix(out, "runplan v9.9.9 ") {
 		t.Errorf("--version says %q", out)
@@ -164,7 +165,8 @@ func TestRealSigning(t *testing.T) {
 	p.git("commit", "-q", "--allow-empty", "-m", "meanwhile")
 	p.git("tag", "before")
 
-	for want, args := range map[string][]string{"G G G": {"land"}, "G": {"land", "--squash"}} {
+	// Two tasks, the plan's ticks and the merge; or one commit.
+	for want, args := range map[string][]string{"G G G G": {"land"}, "G": {"land", "--squash"}} {
 		p.git("reset", "-q", "--hard", "before")
 		outputIn(t, p.repo, p.env, append([]string{binary}, args...)...)
 		if got := strings.Join(strings.Fields(p.git("log", "--format=%G?", "before..main")), " "); got != want {
