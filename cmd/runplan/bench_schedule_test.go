@@ -80,15 +80,17 @@ func deepGraph(random *rand.Rand) []benchTask {
 // BenchmarkScale sets 1,000 tasks against 100, and a resume against its run.
 func BenchmarkScale(b *testing.B) {
 	binary, command := buildRunplan(b, ""), runplanCommand("--gate true")
-	var growth, resume, memory []float64
+	var growth, resume, status, memory []float64
 	for range 3 {
 		small := newArena(b, binary, 50, independentTasks(100)).timed(command)
 		p := newArena(b, binary, 50, independentTasks(1000))
 		large, again := p.timed(command), p.timed(command)
 		growth, resume = append(growth, large.seconds/small.seconds), append(resume, again.seconds/large.seconds)
+		status = append(status, p.timed("exec runplan status").seconds/large.seconds)
 		memory = append(memory, max(large.peakMB, again.peakMB))
 	}
 	fmt.Printf("  1,000 tasks / 100 tasks        %s\n", spread(growth))
 	fmt.Printf("  a resume with nothing to do    %s of that run\n", spread(resume))
+	fmt.Printf("  status                         %s of that run\n", spread(status))
 	fmt.Printf("  peak memory                    %s MB\n", spread(memory))
 }

@@ -96,7 +96,13 @@ func (p *playground) timed(command string) measure {
 // spread writes the median of some figures, and their range.
 func spread(figures []float64) string {
 	sorted := slices.Sorted(slices.Values(figures))
-	return fmt.Sprintf("%.3g (%.3g to %.3g)", sorted[len(sorted)/2], sorted[0], sorted[len(sorted)-1])
+	short := func(figure float64) string {
+		if figure >= 100 {
+			return fmt.Sprintf("%.0f", figure)
+		}
+		return fmt.Sprintf("%.3g", figure)
+	}
+	return fmt.Sprintf("%s (%s to %s)", short(sorted[len(sorted)/2]), short(sorted[0]), short(sorted[len(sorted)-1]))
 }
 
 func ratios(over, under []float64) []float64 {

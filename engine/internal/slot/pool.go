@@ -11,20 +11,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	"runplan/engine/internal/git"
 )
 
 // Pool makes slots on demand in one folder, which it owns. It is safe for concurrent use.
 type Pool struct {
-	repo *git.Repo
-	dir  string
+	repo  *git.Repo
+	dir   string
+	shelf shelf
 
 	mu         sync.Mutex
-	free       []*Slot
 	made       int
 	donors     map[string]*donor    // by install key; nil for one that cannot be cloned
 	submodules map[string]*git.Repo // the user's, by folder
@@ -47,13 +47,18 @@ func (p *Pool) Acquire(ctx context.Context, commit, keepRef string) (*Slot, erro
 		return nil, err
 	}
 	for {
-		s, reused := p.takeFree(keepRef != "")
+		s := p.shelf.take(ctx, keepRef != "")
+		reused, began := s != nil, time.Now()
 		if !reused {
 			if s, err = p.create(); err != nil {
 				return nil, fmt.Errorf("making a worktree: %w", err)
 			}
 		}
 		if err = s.lease(ctx, commit, keepRef); err == nil {
+			if s.since = began; !reused {
+				p.shelf.made(time.Since(began))
+				s.since = time.Now()
+			}
 			return s, nil
 		}
 		// It holds no work, and a new slot may succeed where a used one cannot.
@@ -62,25 +67,6 @@ func (p *Pool) Acquire(ctx context.Context, commit, keepRef string) (*Slot, erro
 			return nil, fmt.Errorf("checking out %.12s in %s: %w", commit, s.Dir, err)
 		}
 	}
-}
-
-// takeFree prefers the slot last used for the same kind of work, whose caches fit best.
-func (p *Pool) takeFree(forWork bool) (*Slot, bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.free) == 0 {
-		return nil, false
-	}
-	i := max(0, slices.IndexFunc(p.free, func(s *Slot) bool { return (s.note.KeepRef != "") == forWork }))
-	s := p.free[i]
-	p.free = slices.Delete(p.free, i, i+1)
-	return s, true
-}
-
-func (p *Pool) putFree(s *Slot) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.free = slices.Insert(p.free, 0, s)
 }
 
 func (p *Pool) create() (*Slot, error) {
@@ -117,16 +103,16 @@ func (p *Pool) slotAt(home, name string) *Slot {
 func (p *Pool) Close() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	errs := make([]error, len(p.free))
+	free := p.shelf.takeAll()
+	errs := make([]error, len(free))
 	var removals sync.WaitGroup
-	for i, s := range p.free {
+	for i, s := range free {
 		removals.Go(func() { errs[i] = removeAll(s.home) })
 	}
 	removals.Wait()
 	for _, repo := range p.submodules {
 		repo.Close()
 	}
-	p.free = nil
 	_ = os.Remove(p.dir) // fails, rightly, unless it is empty
 	return errors.Join(errs...)
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Slot is one leased worktree. It is for one goroutine at a time.
@@ -21,6 +22,7 @@ type Slot struct {
 	top   *checkout
 	note  note
 	state leaseState
+	since time.Time // when this lease began, not counting a first filling
 
 	installs map[string]install // by key
 	caches   []string
@@ -151,5 +153,5 @@ func (s *Slot) Release() {
 			return
 		}
 	}
-	s.pool.putFree(s)
+	s.pool.shelf.put(s, time.Since(s.since))
 }
