@@ -20,6 +20,7 @@ type Blocks struct {
 	Agents     []Agent     `hcl:"agent,block" doc:"How to start a coding agent."`
 	Seats      []Seat      `hcl:"seat,block" doc:"Which agents play a role."`
 	Prompts    []Prompt    `hcl:"prompt,block" doc:"The text that an agent is sent."`
+	Notifies   []Notify    `hcl:"notify,block" doc:"Tells a person of a quarantine, a hold or the run's end."`
 }
 
 // Class is a kind of failure.

@@ -12,6 +12,7 @@ import (
 	"runplan/engine/fault"
 	"runplan/engine/internal/git"
 	"runplan/engine/internal/layout"
+	"runplan/engine/internal/notify"
 	"runplan/engine/internal/slot"
 	"runplan/engine/internal/worker"
 	"runplan/engine/plan"
@@ -81,7 +82,7 @@ func (r *runner) useSlots(dir string) {
 	r.worker = &worker.Worker{
 		Repo: r.repo, Run: r.name, Policy: r.policy, Slots: r.slots, SlotsDir: dir,
 		Plan: worker.PlanFiles{Plan: r.plan, Paths: r.findPlanFiles()},
-		Env:  git.Environ(), Status: r.options.Progress,
+		Env:  notify.WithoutSecrets(git.Environ(), r.policy.Notifies), Status: r.options.Progress,
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"runplan/engine/internal/git"
 	"runplan/engine/internal/journal"
 	"runplan/engine/internal/layout"
+	"runplan/engine/internal/notify"
 	"runplan/engine/internal/record"
 	"runplan/engine/internal/slot"
 	"runplan/engine/internal/worker"
@@ -34,6 +35,7 @@ type runner struct {
 	unlock      func()
 	journal     *journal.Writer
 	ledger      record.Ledger
+	notifier    *notify.Notifier
 	warnings    []record.Note // from before the journal was open
 	checkups    []checkup
 	journalDown bool
@@ -47,6 +49,8 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	defer r.repo.Close()
+	// Last of all, so that a command that is told of the end finds the run free.
+	defer func() { r.notifier.Close(ctx) }()
 	r.unlock = func() {}
 	defer func() { r.unlock() }()
 	// A run that exists is locked before it is read. A new one is made only
@@ -84,6 +88,7 @@ func (r *runner) run(ctx context.Context, start position) (*Result, error) {
 		return nil, err
 	}
 	defer r.closeState()
+	r.notifier = notify.New(r.policy.Notifies, r.repo.Root, git.Environ(), r.options.Progress)
 
 	m, err := r.recover(ctx, start)
 	if err != nil {

@@ -48,6 +48,7 @@ func (r *runner) append(records ...journal.Record) {
 	err := r.journal.Append(records...)
 	for _, written := range records {
 		r.ledger.Add(written)
+		r.notifier.Tell(written)
 		if line := record.Line(written); line != "" {
 			r.options.Progress(line)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"runplan/builtins"
 	"runplan/dsl"
+	"runplan/engine/policy"
 	"runplan/rules"
 )
 
@@ -25,6 +26,11 @@ func Select(p *rules.Policy, words []string) ([]dsl.Entry, error) {
 			return nil, fmt.Errorf("no block has the type or name %q. %s", word, dsl.Suggest(word, slices.Compact(known)))
 		}
 		entries = slices.DeleteFunc(entries, func(e dsl.Entry) bool { return e.Type != word && e.Name != word })
+	}
+	for i, e := range entries {
+		if !e.Attribute {
+			entries[i].Text = strings.TrimSuffix(string(policy.WithoutSecrets([]byte(e.Text))), "\n")
+		}
 	}
 	return entries, nil
 }

@@ -28,7 +28,11 @@ func snapshotPath(state, digest string) string {
 func Keep(state string, p *rules.Policy) error {
 	s := snapshot{V: snapshotVersion}
 	for _, layer := range p.Source.Layers {
-		s.Layers = append(s.Layers, dsl.Layer{Name: layer.Name, Files: slices.DeleteFunc(slices.Clone(layer.Files), dsl.File.IsTest)})
+		files := slices.DeleteFunc(slices.Clone(layer.Files), dsl.File.IsTest)
+		for i := range files {
+			files[i].Source = WithoutSecrets(files[i].Source)
+		}
+		s.Layers = append(s.Layers, dsl.Layer{Name: layer.Name, Files: files})
 	}
 	data, err := json.Marshal(s)
 	if err != nil {

@@ -2,18 +2,21 @@ package watch
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"runplan/engine/internal/journal"
+	"runplan/engine/internal/layout"
 	"runplan/engine/internal/record"
 )
 
 // board adds a run's records up to its State. It reads no clock and no file.
 type board struct {
-	ledger record.Ledger
-	start  record.Start
-	tasks  map[string]*progress // the runner's own work is under ""
-	holds  []Hold
+	ledger   record.Ledger
+	start    record.Start
+	tasks    map[string]*progress // the runner's own work is under ""
+	holds    []Hold
+	landedOn string
 
 	status             Status
 	startedAt, updated time.Time
@@ -23,6 +26,11 @@ type board struct {
 
 func (b *board) add(r journal.Record) {
 	b.ledger.Add(r)
+	// Other processes write these, perhaps long after the run's own has gone.
+	outside := r.Kind == record.SteerRequested || r.Kind == record.SteerAnswered || r.Kind == record.TaskSkipped || r.Kind == record.RunLanded
+	if r.Kind == record.RunStart || b.open() && !outside {
+		defer func() { b.updated = r.TS }()
+	}
 	switch r.Kind {
 	case record.RunStart:
 		b.end(Killed, b.updated)
@@ -32,7 +40,17 @@ func (b *board) add(r journal.Record) {
 			task.Step = ""
 		}
 	case record.RunDone:
-		b.end(Done, r.TS)
+		if b.status == Stopping {
+			b.end(Stopped, r.TS)
+		} else {
+			b.end(Done, r.TS)
+		}
+	case record.RunPaused:
+		b.steer(Paused)
+	case record.RunResumed:
+		b.steer(Running)
+	case record.RunStopped:
+		b.steer(Stopping)
 	case record.RunInterrupted:
 		b.end(Interrupted, r.TS)
 	case record.RunRefused:
@@ -42,10 +60,20 @@ func (b *board) add(r journal.Record) {
 		b.holds = append(b.without(hold), hold)
 	case record.HoldLift:
 		b.holds = b.without(record.Detail[Hold](r))
+	case record.RunLanded:
+		b.landedOn = strings.TrimPrefix(record.Detail[record.Delivered](r).Onto, layout.Heads)
+	case record.TaskLanded:
+		b.landedOn = ""
+		fallthrough
 	default:
 		b.task(r.Task).add(r)
 	}
-	b.updated = r.TS
+}
+
+func (b *board) steer(to Status) {
+	if b.open() {
+		b.status = to
+	}
 }
 
 func (b *board) without(hold Hold) []Hold {
@@ -53,7 +81,7 @@ func (b *board) without(hold Hold) []Hold {
 }
 
 // open reports whether the latest start has recorded no ending.
-func (b *board) open() bool { return b.status == Running || b.status == Paused }
+func (b *board) open() bool { return b.status == Running || b.status == Paused || b.status == Stopping }
 
 func (b *board) end(how Status, at time.Time) {
 	if !b.open() {
@@ -106,6 +134,8 @@ func (b *board) state(now time.Time, lives bool) *State {
 	if s.OwnSteps = own.Steps; own.Status == TaskRunning {
 		s.Own = &own
 	}
+	s.LandedOn = b.landedOn
+	s.Next = s.advise()
 	return s
 }
 

@@ -36,7 +36,7 @@ func (p *progress) add(r journal.Record) {
 		p.climb(r.TS, record.Detail[record.Decision](r))
 	case record.TaskCarried:
 		p.Step = Carried
-	case record.TaskAfresh, record.ReconcileRerun:
+	case record.TaskAfresh, record.TaskRetried, record.ReconcileRerun:
 		p.Rung = nil
 	case record.TaskLanded, record.TaskQuarantined, record.TaskSkipped, record.TaskPending, record.ChoreDone:
 		p.stop(r.TS)

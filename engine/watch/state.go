@@ -19,9 +19,12 @@ type State struct {
 	PID    int    `json:"pid,omitempty"` // of a live run
 	Plan   string `json:"plan"`
 	Folder string `json:"state"` // with the journal and logs
+	// LandedOn is the user's branch that `land` has brought all of it into.
+	LandedOn string `json:"landedOn,omitempty"`
+	Next     string `json:"next,omitempty"` // what a person could do now
 
 	StartedAt time.Time `json:"startedAt,omitzero"` // of the latest start
-	UpdatedAt time.Time `json:"updatedAt,omitzero"` // of the latest record
+	UpdatedAt time.Time `json:"updatedAt,omitzero"` // of its process's latest record
 	Now       time.Time `json:"now"`
 	Seconds   float64   `json:"seconds"` // over every start
 
@@ -41,7 +44,9 @@ type Status string
 const (
 	Running     Status = "running"
 	Paused      Status = "paused"
+	Stopping    Status = "stopping" // and saving its work
 	Done        Status = "done"
+	Stopped     Status = "stopped"
 	Interrupted Status = "interrupted"
 	Refused     Status = "refused"
 	Killed      Status = "killed" // its process is gone, and wrote no ending
@@ -102,4 +107,20 @@ type Step struct {
 	Agent     string    `json:"agent,omitempty"`
 	StartedAt time.Time `json:"startedAt"`
 	Running   bool      `json:"running,omitempty"`
+}
+
+func (s *State) advise() string {
+	advice := ""
+	switch {
+	case s.Paused:
+		advice = "`runplan resume RUN` lets it go on."
+	case s.Live:
+	case s.Status != Done || len(s.Pending) > 0:
+		advice = "`runplan resume RUN` goes on from here."
+	case s.NeedsPerson():
+		advice = "`runplan report RUN` says what needs you."
+	case s.LandedOn == "" && len(s.Landed) > 0:
+		advice = "`runplan land RUN` brings the work into your branch."
+	}
+	return record.Advice{Run: s.Run}.Fill(advice)
 }

@@ -92,8 +92,11 @@ func closing(s *watch.State) []string {
 		what, when := holdWords(hold, s.Now)
 		lines = append(lines, listed(" ", "It is "+what+", "+when+".", clean(hold.Next)))
 	}
-	if next := nextStep(s); next != "" {
-		lines = append(lines, next)
+	if s.LandedOn != "" {
+		lines = append(lines, "It has been brought into "+clean(s.LandedOn)+".")
+	}
+	if s.Next != "" {
+		lines = append(lines, clean(s.Next))
 	}
 	return lines
 }
@@ -103,24 +106,8 @@ func standing(s *watch.State) string {
 	switch {
 	case s.Live:
 		return fmt.Sprintf("is %s (pid %d)", s.Status, s.PID)
-	case s.Status == watch.Done:
-		return "was done at " + when
 	case s.Status == watch.Killed:
 		return "was killed after its last record, at " + when
 	}
 	return fmt.Sprintf("was %s at %s", s.Status, when)
-}
-
-func nextStep(s *watch.State) string {
-	switch {
-	case s.Paused:
-		return "`runplan resume` lets it go on."
-	case s.Live:
-		return ""
-	case s.Status != watch.Done:
-		return "Run " + clean(s.Plan) + " again, with the same flags, to go on."
-	case s.NeedsPerson():
-		return "`runplan report` says what needs you."
-	}
-	return ""
 }

@@ -1,0 +1,31 @@
+package policy
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"runplan/dsl"
+)
+
+// WithoutSecrets returns policy text with a stand-in for each webhook's URL.
+// It still loads, and every line keeps its number.
+func WithoutSecrets(source []byte) []byte {
+	if !bytes.Contains(bytes.ReplaceAll(source, []byte{0}, nil), []byte("notify")) { // in UTF-16 too
+		return source
+	}
+	if formatted, err := dsl.Format(dsl.File{Source: source}); err == nil {
+		source = formatted // and decoded, however it was saved
+	}
+	file, _ := hclsyntax.ParseConfig(source, "", hcl.InitialPos)
+	for _, block := range slices.Backward(file.Body.(*hclsyntax.Body).Blocks) {
+		if url := block.Body.Attributes["url"]; block.Type == "notify" && url != nil {
+			at := url.Expr.Range()
+			lines := bytes.Repeat([]byte("\n"), at.End.Line-at.Start.Line)
+			source = slices.Concat(source[:at.Start.Byte], []byte(`"https://hidden.invalid"`), lines, source[at.End.Byte:])
+		}
+	}
+	return source
+}
