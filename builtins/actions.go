@@ -60,6 +60,9 @@ func actionNamed(name string) (Action, bool) {
 }
 
 func needsWork(f Facts) string {
+	if f.Task.Accepted {
+		return "--accept-test-changes sends no agent"
+	}
 	if f.Step == StepLease || f.Step == StepDispatch || f.Step == StepLand || f.Step == StepInternal {
 		return "there is no work to edit or judge at step " + f.Step
 	}
@@ -84,6 +87,8 @@ func needsSuccessor(f Facts) string {
 	switch {
 	case f.Step != StepGate:
 		return "only work that is red at a gate is carried"
+	case f.Task.Accepted && !f.Task.ExpectsRed:
+		return "--accept-test-changes lands work as it is, or not at all"
 	case !f.Task.HasSuccessor:
 		return "no task comes after this one"
 	}

@@ -2,7 +2,7 @@
 
 class "unknown" {
   summary = "No rule explains this failure."
-  next    = "Read the evidence. `runplan explain RUN TASK --as-test` starts a test for a rule of your own."
+  next    = "Read the evidence, mend the cause, and run `runplan retry RUN TASK --from-work`. `runplan explain RUN TASK --as-test` starts a test for a rule of your own."
 }
 
 class "plan-invalid" {
@@ -29,7 +29,7 @@ class "not-a-git-repo" {
 
 class "run-active" {
   summary = "Another runplan process is working on this run."
-  next    = "Wait for it or stop it, or start a separate run with --name."
+  next    = "Wait for it, end it with `runplan stop`, or start a separate run with --name."
 }
 
 class "journal-corrupt" {

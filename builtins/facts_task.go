@@ -28,6 +28,11 @@ type TaskFacts struct {
 	CostUSD      float64       `expr:"cost_usd" doc:"What its agents have reported spending."`
 	AgentTime    time.Duration `expr:"agent_time" doc:"How long its agents have run."`
 
+	Hint        string `expr:"hint" doc:"What a person said with runplan retry --hint. Only in prompts."`
+	LastFailure string `expr:"last_failure" doc:"In a retry: why it was quarantined. Only in prompts."`
+	FromWork    bool   `expr:"from_work" doc:"In a retry: it goes on from its rescue branch. Only in prompts."`
+	Accepted    bool   `expr:"accepted" doc:"A person has accepted its work with runplan retry --accept-test-changes, so it gets no agent."`
+
 	Phase         string `expr:"phase" doc:"The title of the part of the plan that it stands in."`
 	Manual        bool   `expr:"manual" doc:"The plan gives it to a person: it is a check by hand, or an approval."`
 	Stopped       string `expr:"stopped" doc:"A failure that the plan records for it, as error: or blocked: and the reason."`

@@ -127,11 +127,7 @@ func (m *machine) dropCarried(t *task) {
 	m.carried = without(m.carried, t)
 	t.status = active
 	m.active = append(m.active, t)
-	for _, next := range t.unblocks {
-		if next.blockers++; next.blockers == 1 {
-			m.ready = without(m.ready, next)
-		}
-	}
+	m.block(t)
 	m.send(t, stageRescue)
 }
 
@@ -144,7 +140,7 @@ func (m *machine) hasSuccessor(t *task) bool {
 	}
 	for seen := map[*task]bool{t: true}; len(next) > 0; next = next[1:] {
 		switch after := next[0]; {
-		case after.status == unstarted:
+		case after.status == unstarted && after.aside == nil:
 			return true
 		case after.status != landed && !seen[after]:
 			seen[after] = true

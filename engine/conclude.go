@@ -65,16 +65,21 @@ func (r *runner) push(ctx context.Context) {
 // interrupt ends a start that was cancelled. It writes no run.done, so the
 // next start goes on where this one stopped.
 func (r *runner) interrupt(ctx context.Context, m *machine) *Result {
+	m.leavePending(record.Stopped{
+		FailClass: "interrupted", Message: "The run was interrupted.", Next: "`runplan resume RUN` goes on from here, as does the same command again.",
+	}, func(t *task) bool { return t.status != landed && t.status != quarantined && t.status != skipped })
+	r.append(m.flush().Records...)
+	return r.leaveOff(ctx, record.RunInterrupted, m)
+}
+
+// leaveOff ends a start promptly: it runs no gate, and pushes nothing.
+func (r *runner) leaveOff(ctx context.Context, kind string, m *machine) *Result {
 	r.append(r.sweepUnsaved(ctx, m)...)
 	r.settleBranch(ctx, m.tip)
 	glance, cancel := context.WithTimeout(ctx, time.Second) // a large checkout must not delay the exit
 	defer cancel()
 	r.noteLasting(r.worker.CheckoutChanges(glance))
-	m.leavePending(record.Stopped{
-		FailClass: "interrupted", Message: "The run was interrupted.", Next: "Run the same command again to go on.",
-	}, func(t *task) bool { return t.status != landed && t.status != quarantined && t.status != skipped })
-	r.append(m.flush().Records...)
-	result := r.report(ctx, record.RunInterrupted)
+	result := r.report(ctx, kind)
 	result.Interrupted = true
 	return result
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"runplan/builtins"
 	"runplan/engine/internal/record"
@@ -19,7 +20,7 @@ func (m *machine) lease(t *task) {
 		return
 	}
 	name := m.availableAgent(t, c)
-	if name == "" || !m.free(agentJobs) {
+	if name == "" || m.paused || !m.free(agentJobs) {
 		return
 	}
 	m.seat(t, c, name)
@@ -63,7 +64,7 @@ func (t *task) dispatched() record.Dispatched {
 }
 
 func (m *machine) dispatch(t *task) {
-	if !m.free(agentJobs) {
+	if m.paused || !m.free(agentJobs) {
 		return
 	}
 	c, facts := t.call(), m.callFacts(t)
@@ -71,6 +72,9 @@ func (m *machine) dispatch(t *task) {
 	if err != nil {
 		m.abort(t, err.Error())
 		return
+	}
+	if hint := t.hint(); !strings.Contains(prompt, hint) && c.Role != builtins.RoleReviewer {
+		prompt += "\n" + hint + "\n" // a prompt block that has no place for it must not lose it
 	}
 	launch, err := m.seats.launch(m.policy, facts)
 	if err != nil {

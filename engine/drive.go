@@ -15,6 +15,7 @@ type driver struct {
 	*runner
 	machine   *machine
 	ended     chan endedStep
+	requests  <-chan record.Request
 	cancels   map[int]context.CancelFunc
 	quick     int // running steps that end in moments
 	unwritten []journal.Record
@@ -28,6 +29,9 @@ type endedStep struct {
 // drive runs the machine until it is done, or ctx is cancelled.
 func (r *runner) drive(ctx context.Context, m *machine) (refusal *record.Stopped, interrupted bool) {
 	d := &driver{runner: r, machine: m, ended: make(chan endedStep), cancels: map[int]context.CancelFunc{}}
+	listening, stopListening := context.WithCancel(ctx)
+	defer stopListening()
+	d.requests = r.listen(listening)
 	out := m.tick(wallClock())
 	for ctx.Err() == nil {
 		d.carryOut(ctx, out)
@@ -100,6 +104,11 @@ func (d *driver) await(ctx context.Context, wakeAt time.Time) effects {
 	select {
 	case e := <-d.ended:
 		return d.take(e, ctx.Err() != nil)
+	case request := <-d.requests:
+		if d.admits(request) {
+			return d.machine.steer(wallClock(), request)
+		}
+		return d.machine.tick(wallClock())
 	case <-alarm:
 		for _, line := range d.machine.countdowns(wallClock()) {
 			d.options.Progress(line)

@@ -16,7 +16,7 @@ func (m *machine) stopped(t *task, f *failure, as string) record.Stopped {
 		Task: t.id(), FailClass: cmp.Or(as, f.Class), Log: f.Log, RetryKey: t.RetryKey(cmp.Or(as, f.Class)),
 		Message:  cmp.Or(f.facts.Failure.Message, class.Summary),
 		Evidence: slices.Concat(f.facts.Failure.Evidence, f.Notes, t.builtOn(f)),
-		Next:     cmp.Or(class.Next, m.policy.Class(f.Class).Next, "Read the evidence, mend the cause, and run the same command again."),
+		Next:     cmp.Or(class.Next, m.policy.Class(f.Class).Next, "Read the evidence, mend the cause, and run `runplan retry RUN TASK --from-work`."),
 	}
 }
 
@@ -37,10 +37,8 @@ func (m *machine) quarantine(t *task, why record.Stopped, free bool) {
 
 // abort quarantines a task for a fault that no rule is asked about.
 func (m *machine) abort(t *task, message string) {
-	for id, running := range m.running {
-		if running.task == t {
-			m.cancel(id)
-		}
+	for _, id := range m.flights(func(f *flight) bool { return f.task == t }) {
+		m.cancel(id)
 	}
 	m.dequeue(t)
 	t.probing, t.heldBy = nil, ""
@@ -59,29 +57,41 @@ func (m *machine) rescue(t *task) {
 		return
 	}
 	m.keepWork(t, func() {
-		m.record(t, record.TaskQuarantined, record.StateQuarantined, t.Why)
+		why := *t.Why
+		why.Next, t.retry = m.advise(t, why.Next), nil
+		m.record(t, record.TaskQuarantined, record.StateQuarantined, why)
 		m.end(t, quarantined)
 		m.settleCarried()
 	})
 }
 
+// keepWork rescues a task's work, with what an agent that was cut short had added.
 func (m *machine) keepWork(t *task, then func()) {
-	commit := t.unlanded()
-	if commit == "" {
+	rescue := &step.Rescue{Commit: t.unlanded(), Branch: m.name.RescueBranch(t.ID, m.now)}
+	if t.Stage != stageRescue {
+		rescue.Commit = cmp.Or(rescue.Commit, t.Interrupted)
+	}
+	if t.Stage == stageDispatch && t.Conflict == nil && writesWork(t.call().Step) {
+		rescue.Attempt = t.call().Step
+	}
+	if rescue.Commit == "" && rescue.Attempt == "" {
 		then()
 		return
 	}
-	rescue := &step.Rescue{Commit: commit, Branch: m.name.RescueBranch(t.ID, m.now)}
 	m.run(t, unlimited, step.Spec{Rescue: rescue}, func(o step.Outcome) {
-		t.Why.Work = cmp.Or(o.Rescued, commit)
+		t.Why.Work, t.Interrupted = cmp.Or(o.Rescued, rescue.Commit), cmp.Or(o.Written, t.Interrupted)
 		if o.Failed {
-			m.note(t, builtins.ClassUnknown, "Its work is commit "+commit+", but no rescue branch could be made: "+o.Facts.Error)
+			m.note(t, builtins.ClassUnknown, "Its work is at "+cmp.Or(rescue.Commit, m.name.Attempts()+rescue.Attempt)+", but no rescue branch could be made: "+o.Facts.Error)
 		}
 		then()
 	})
 }
 
 func (m *machine) skip(t *task, why string) {
+	if t.aside != nil {
+		m.endAside(t)
+		return
+	}
 	m.stop(t, record.Stopped{Task: t.ID, Message: why}, false)
 	m.record(t, record.TaskSkipped, "", t.Why)
 	m.end(t, skipped)
@@ -90,11 +100,11 @@ func (m *machine) skip(t *task, why string) {
 
 // whenIdle is reached when no step is running and none can start now.
 func (m *machine) whenIdle() {
-	waiting := len(m.active)+len(m.ready) > 0 && !m.facts.Run.DryRun
+	waiting := len(m.active)+len(m.ready) > 0 && !m.facts.Run.DryRun && !m.stopping
 	switch {
 	case m.out.Done:
-	case waiting && !m.nextWake().IsZero():
-	case len(m.active) == 0 && len(m.holds) == 0 && len(m.carried) > 0:
+	case waiting && (m.paused || !m.nextWake().IsZero()):
+	case len(m.active) == 0 && len(m.holds) == 0 && len(m.carried) > 0 && !m.stopping:
 		// Its successors wait, through their needs, for it to land.
 		m.dropCarried(m.carried[0].bundle())
 	case len(m.active)+len(m.carried) > 0:
@@ -111,10 +121,10 @@ func (m *machine) whenIdle() {
 // Their checkpoints stay, so the next start goes on with them.
 func (m *machine) leaveUnfinished() {
 	why := m.heldBecause()
-	m.queue, m.trials, m.ready, m.opening = nil, nil, nil, nil
+	m.queue, m.trials, m.ready, m.opening, m.windingUp = nil, nil, nil, nil, true
 	for _, t := range slices.Concat(m.active, m.carried) {
 		kept := t.Why
-		t.Why = &record.Stopped{Task: t.id(), FailClass: why.FailClass, Message: why.Message, Evidence: why.Evidence, Next: why.Next}
+		t.Why = &record.Stopped{Task: t.id(), FailClass: why.FailClass, Message: why.Message, Evidence: why.Evidence, Next: m.advise(nil, why.Next)}
 		t.status = pending
 		m.keepWork(t, func() {
 			if t.chore == nil {
@@ -128,12 +138,15 @@ func (m *machine) leaveUnfinished() {
 
 // heldBecause explains the hold that keeps the most from running.
 func (m *machine) heldBecause() record.Stopped {
+	if m.stopping {
+		return stoppedByHand()
+	}
 	for _, on := range slices.Concat([]string{onQueue, onStarts}, m.heldTargets()) {
 		if h := m.holds[on]; h != nil {
 			return h.stopped
 		}
 	}
-	return record.Stopped{FailClass: builtins.ClassUnknown, Message: "The task was not started.", Next: "Run the same command again."}
+	return record.Stopped{FailClass: builtins.ClassUnknown, Message: "The task was not started.", Next: "Run `runplan resume RUN`."}
 }
 
 // finish accounts for the tasks that never started.
@@ -146,7 +159,7 @@ func (m *machine) finish() {
 	for again := true; again; {
 		again = false
 		for _, t := range m.tasks {
-			if why := m.whySkip(t); t.status == unstarted && why != "" {
+			if why := m.whySkip(t); t.status == unstarted && (why != "" || t.aside != nil) {
 				m.skip(t, why)
 				again = true
 			}
@@ -158,8 +171,8 @@ func (m *machine) finish() {
 
 func (m *machine) leavePending(why record.Stopped, which func(*task) bool) {
 	for _, t := range m.tasks {
-		if which(t) {
-			detail := record.Stopped{Task: t.ID, FailClass: why.FailClass, Message: why.Message, Next: why.Next}
+		if which(t) && t.aside == nil {
+			detail := record.Stopped{Task: t.ID, FailClass: why.FailClass, Message: why.Message, Next: m.advise(nil, why.Next)}
 			m.out.Records = append(m.out.Records, record.New(m.now, record.TaskPending, t.ID, "", detail))
 		}
 	}

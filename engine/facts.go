@@ -25,8 +25,8 @@ func (m *machine) taskFacts(t *task) builtins.TaskFacts {
 	return builtins.TaskFacts{
 		ID: t.id(), Title: t.Title, Files: t.Files, Accept: t.Accept,
 		HasSuccessor: m.hasSuccessor(t), Interrupted: t.Interrupted,
-		Phase: t.Phase, Manual: t.Manual, Stopped: t.Stopped, TestFirst: t.TestFirst, ExpectsRed: m.expectsRed(t),
-		Exact: t.Exact, PassesAlready: t.Proof.Passed,
+		Phase: t.Phase, Manual: t.Manual, Stopped: t.recordedFailure(), TestFirst: t.TestFirst, ExpectsRed: m.expectsRed(t),
+		Exact: t.Exact, PassesAlready: t.Proof.Passed, Accepted: t.accepted(),
 		Dispatches: t.Dispatches, CostUSD: t.CostUSD, AgentTime: t.AgentTime,
 	}
 }
@@ -66,6 +66,9 @@ func (m *machine) promptFacts(t *task) builtins.Facts {
 		f.Conflict.Base, f.Conflict.Work = current.Conflict.Base, current.Conflict.Work
 	}
 	f.Plan.Preamble, f.Task.Prompt, f.Change.Base = m.plan.Preamble, t.Prompt, t.Base
+	if retry := t.retry; retry != nil {
+		f.Task.Hint, f.Task.LastFailure, f.Task.FromWork = retry.Hint, retry.Failure, t.fromWork()
+	}
 	for _, before := range lastOf(m.buildsOn(t)) {
 		if before.status == landed {
 			f.Task.Needs = append(f.Task.Needs, noteOn(before, before.Summary))

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"encoding/json"
+	"slices"
 
 	"runplan/builtins"
 	"runplan/engine/internal/journal"
@@ -19,6 +20,11 @@ type history struct {
 	settled map[string]bool // commits of attempts that were judged or rescued
 	costUSD float64
 	spent   map[string]spending // by task
+
+	heard      map[string]bool            // the ids of every request
+	unanswered []journal.Record           // requests, in order
+	aside      map[string]*record.Stopped // by task: skipped by a person
+	retries    map[string]*record.Retry   // by task: asked for, and not yet ended
 }
 
 // past is what the journal says of one task.
@@ -34,8 +40,10 @@ type past struct {
 
 func readHistory(records []journal.Record) *history {
 	h := &history{tasks: map[string]*past{}, settled: map[string]bool{}, spent: map[string]spending{}}
+	h.heard, h.aside, h.retries = map[string]bool{}, map[string]*record.Stopped{}, map[string]*record.Retry{}
 	for _, r := range records {
 		h.addOfRun(r)
+		h.addOfSteering(r)
 		if r.Task != "" {
 			h.addOfTask(r)
 		}
@@ -63,6 +71,26 @@ func (h *history) addOfRun(r journal.Record) {
 		if gated := record.Detail[record.Landed](r).Gated; gated.Tree != "" {
 			h.gated, h.tip = append(h.gated, gated), gated.Commit
 		}
+	}
+}
+
+func (h *history) addOfSteering(r journal.Record) {
+	switch r.Kind {
+	case record.SteerRequested:
+		if len(unheard([]journal.Record{r}, h.heard)) > 0 {
+			h.unanswered = append(h.unanswered, r)
+		}
+	case record.SteerAnswered:
+		id := record.Detail[record.Answer](r).ID
+		h.unanswered = slices.DeleteFunc(h.unanswered, func(asked journal.Record) bool { return record.Detail[record.Request](asked).ID == id })
+	case record.TaskSkipped:
+		if why := record.Detail[record.Stopped](r); why.Asked {
+			h.aside[r.Task], h.retries[r.Task], h.settled[why.Commit] = &why, nil, true
+		}
+	case record.TaskRetried:
+		h.aside[r.Task], h.retries[r.Task] = nil, new(record.Detail[record.Retry](r))
+	case record.TaskLanded, record.TaskQuarantined:
+		h.retries[r.Task] = nil
 	}
 }
 

@@ -67,7 +67,7 @@ func (m *machine) setHold(on string, why record.Stopped, length time.Duration, f
 	}
 	said = said && h.stopped.FailClass == why.FailClass
 	h.stopped, h.forever, h.trying = why, h.forever || forever, nil
-	kind, detail := record.HoldSet, record.Hold{On: on, FailClass: why.FailClass, Message: why.Message, Next: why.Next}
+	kind, detail := record.HoldSet, record.Hold{On: on, FailClass: why.FailClass, Message: why.Message, Next: m.advise(nil, why.Next)}
 	if said {
 		kind = record.HoldRenewed
 	}

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"runplan/builtins"
@@ -22,6 +24,7 @@ type setup struct {
 	policy    *rules.Policy
 	seats     seats
 	facts     builtins.Facts // the settings, the host, the run and the plan
+	steered   bool           // by `retry` or `resume`, which leave other quarantined tasks as they are
 	declared  []builtins.Gate
 	detect    bool // no gate is declared, so toolchains offer theirs
 }
@@ -52,6 +55,8 @@ type machine struct {
 	stuck      bool              // a hold has been set since the last progress
 	stuckSince time.Time
 	costUSD    float64
+
+	steering
 
 	running map[int]*flight
 	busy    map[pool]int
@@ -86,6 +91,9 @@ type flight struct {
 	task *task
 	pool pool
 	then func(step.Outcome) // nil once its outcome is of no use
+	late func(step.Outcome) // instead, for a step that was cut short
+
+	movesRefs bool
 
 	since time.Time
 	shown *record.Step // nil for a step that ends in moments
@@ -121,6 +129,8 @@ func (m *machine) stepEnded(now time.Time, id int, outcome step.Outcome) effects
 			}
 			ended.then(outcome)
 		})
+	} else if ended.late != nil {
+		m.guard(nil, func() { ended.late(outcome) })
 	}
 	return m.advance()
 }
@@ -129,9 +139,11 @@ func (m *machine) stepEnded(now time.Time, id int, outcome step.Outcome) effects
 func (m *machine) advance() effects {
 	for m.moved = true; m.moved; {
 		m.moved = false
-		m.advanceTasks()
-		m.advanceQueue()
-		m.schedule()
+		if m.answerRequests(); !m.stopping {
+			m.advanceTasks()
+			m.advanceQueue()
+			m.schedule()
+		}
 		if !m.moved && len(m.running) == 0 {
 			m.whenIdle()
 		}
@@ -156,7 +168,7 @@ func (m *machine) flush() effects {
 func (m *machine) start(t *task, p pool, spec step.Spec, then func(step.Outcome)) int {
 	m.lastID++
 	spec.ID = m.lastID
-	m.running[spec.ID] = &flight{task: t, pool: p, then: then, since: m.now, shown: slowStep(spec)}
+	m.running[spec.ID] = &flight{task: t, pool: p, then: then, movesRefs: movesRefs(spec), since: m.now, shown: slowStep(spec)}
 	m.recordStart(m.running[spec.ID])
 	m.busy[p]++
 	m.out.Start = append(m.out.Start, spec)
@@ -172,6 +184,11 @@ func (m *machine) cancel(id int) {
 			m.out.Cancel = append(m.out.Cancel, id)
 		}
 	}
+}
+
+// flights lists the running steps that match, in the order of their start.
+func (m *machine) flights(match func(*flight) bool) []int {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.running)), func(id int) bool { return !match(m.running[id]) })
 }
 
 func (m *machine) free(p pool) bool {

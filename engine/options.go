@@ -26,6 +26,9 @@ type Options struct {
 	Push              bool
 	BudgetUSD         float64
 
+	// Request makes this start a `retry` or a `resume`. Package steer sets it.
+	Request *record.Request
+
 	// Progress receives a line for each event, from any goroutine.
 	Progress func(line string)
 	// Started is told where the journal is, once this start is in it.

@@ -27,7 +27,7 @@ func (m *machine) advanceTasks() {
 
 // advanceTask starts a task's next step, if nothing stands in its way.
 func (m *machine) advanceTask(t *task) {
-	if t.status != active || t.inFlight || m.now.Before(t.NotBefore) || m.holds[t.heldBy].inForce(m.now) || t.rival.isContesting() {
+	if t.status != active || t.inFlight || t.withdrawn || m.now.Before(t.NotBefore) || m.holds[t.heldBy].inForce(m.now) || t.rival.isContesting() {
 		return
 	}
 	t.heldBy, t.rival = "", nil

@@ -94,5 +94,5 @@ func explain(message string, evidence []string, next string) string {
 	for _, line := range evidence {
 		lines = append(lines, "    "+line)
 	}
-	return strings.TrimSpace(strings.Join(append(lines, next), "\n"))
+	return strings.TrimSpace(strings.Join(append(lines, record.Advice{}.Fill(next)), "\n"))
 }

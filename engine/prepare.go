@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"time"
 
 	"runplan/builtins"
 	"runplan/engine/fault"
@@ -44,8 +45,8 @@ func prepareFor(ctx context.Context, o Options, p *plan.Plan) (r *runner, err er
 	if o.Progress == nil {
 		o.Progress = func(string) {}
 	}
-	r = &runner{options: o}
-	r.plan = p
+	r = &runner{options: o, began: time.Now()}
+	r.plan, r.steered = p, o.Request != nil
 	if r.repo, err = openRepo(ctx, o.Dir); err != nil {
 		return nil, err
 	}

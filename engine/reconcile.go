@@ -47,6 +47,7 @@ func (m *machine) reconcile(h *history, found reality) []salvage {
 	slices.SortFunc(m.ready, byUrgency)
 	m.reconcileTip(h, found)
 	dropped := m.reconcileLanded(h, found)
+	m.reconcileSteering(h)
 	dropped = append(dropped, m.reconcileUnlanded(h, found)...)
 	m.linkCarriers()
 	m.ready = slices.DeleteFunc(m.ready, func(t *task) bool { return t.status != unstarted })
@@ -150,6 +151,20 @@ func (m *machine) landedCommits(onBranch []git.Logged) (map[*task]string, map[st
 	return commits, ids
 }
 
+// reconcileSteering keeps to what people have asked for tasks that have not landed.
+func (m *machine) reconcileSteering(h *history) {
+	for _, t := range m.tasks {
+		aside, retry := h.aside[t.ID], h.retries[t.ID]
+		switch {
+		case t.status == landed:
+		case aside != nil && t.isMeantBy(aside.Title):
+			m.setAside(t, *aside)
+		case retry != nil && t.isMeantBy(retry.Title):
+			t.retry = retry
+		}
+	}
+}
+
 // reconcileUnlanded resumes what can be resumed, and starts the rest afresh.
 func (m *machine) reconcileUnlanded(h *history, found reality) (dropped []salvage) {
 	var begun []*task
@@ -166,7 +181,10 @@ func (m *machine) reconcileUnlanded(h *history, found reality) (dropped []salvag
 		p := h.tasks[t.ID]
 		why := m.whyNotResume(t, usable[t], found)
 		switch {
-		case p.status == quarantined && (p.released || t.Positional && why != ""):
+		case t.aside != nil && t.aside.Work == "":
+			dropped = appendUnlanded(dropped, t.ID, t.progress, found)
+		case t.aside != nil:
+		case p.status == quarantined && (p.released && !m.steered || t.Positional && why != ""):
 			m.out.Records = append(m.out.Records, record.New(m.now, record.TaskAfresh, t.ID, "", nil))
 			t.progress = progress{}
 		case p.status == quarantined:

@@ -31,6 +31,8 @@ type runner struct {
 	slots   *slot.Pool
 	worker  *worker.Worker
 
+	began       time.Time
+	heard       map[string]bool // the ids of the requests that it knows of
 	baseRef     string
 	unlock      func()
 	journal     *journal.Writer
@@ -72,7 +74,11 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	if o.DryRun {
 		return r.rehearse(ctx, start)
 	}
-	if err := r.checkAgents(ctx, start.history); err != nil {
+	needsAgent, err := r.foresee(ctx, start)
+	if needsAgent {
+		err = r.checkAgents(ctx, start.history)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if isNew {
@@ -98,7 +104,7 @@ func (r *runner) run(ctx context.Context, start position) (*Result, error) {
 		r.options.Started(Stored{Name: string(r.name), Journal: layout.Journal(r.state), Updated: time.Now()})
 	}
 	refusal, interrupted := r.drive(ctx, m)
-	if refusal == nil && !interrupted {
+	if refusal == nil && !interrupted && !m.stopping {
 		r.auditGreen(ctx, m)
 		interrupted = ctx.Err() != nil
 	}
@@ -108,6 +114,8 @@ func (r *runner) run(ctx context.Context, start position) (*Result, error) {
 		return nil, r.refuse(ctx, start, *refusal)
 	case interrupted:
 		return r.interrupt(ctx, m), nil
+	case m.stopping:
+		return r.leaveOff(ctx, record.RunDone, m), nil
 	}
 	return r.conclude(ctx, m), nil
 }
@@ -136,6 +144,7 @@ func (r *runner) recover(ctx context.Context, start position) (*machine, error) 
 		repairs = append(repairs, record.New(time.Now(), record.Noted, "", "", note))
 	}
 	r.append(repairs...)
+	r.takeRequests(m, start.history)
 	return m, nil
 }
 
@@ -153,7 +162,7 @@ func (r *runner) startRecord(m *machine, start position) journal.Record {
 		Tip: start.tip, Gates: r.options.Gates, Policy: r.policy.Digest(), Sandbox: protection(r.facts), Tasks: []record.Task{},
 	}
 	detail.Home, _ = layout.Home()
-	detail.GitDir = r.repo.CommonDir
+	detail.GitDir, detail.Given = r.repo.CommonDir, r.given()
 	for _, t := range m.tasks {
 		detail.Tasks = append(detail.Tasks, record.Task{ID: t.ID, Title: t.Title, Deps: t.Deps, After: t.After})
 	}

@@ -17,7 +17,7 @@ func (m *machine) schedule() {
 	}
 	for i := 0; i < len(m.ready); {
 		t := m.ready[i]
-		if why := m.whySkip(t); why != "" {
+		if why := m.whySkip(t); why != "" || t.aside != nil {
 			m.ready = slices.Delete(m.ready, i, i+1)
 			m.skip(t, why)
 			continue
@@ -26,7 +26,7 @@ func (m *machine) schedule() {
 			return
 		}
 		bundles, free := m.bundlesFor(t)
-		if !free || m.sharesFile(t) || m.availableAgent(t, implementerCall(t)) == "" {
+		if !free || m.sharesFile(t) || !t.accepted() && m.availableAgent(t, implementerCall(t)) == "" {
 			i++
 			continue
 		}
@@ -39,7 +39,7 @@ func (m *machine) schedule() {
 // waits long to land is work on a stale tip.
 func (m *machine) roomToStart() bool {
 	settings := m.facts.Settings
-	return m.free(agentJobs) && len(m.queue) < settings.Jobs+settings.GateJobs &&
+	return !m.paused && m.free(agentJobs) && len(m.queue) < settings.Jobs+settings.GateJobs &&
 		m.holds[onQueue] == nil && m.holds[onStarts] == nil
 }
 
@@ -49,7 +49,7 @@ func (m *machine) whySkip(t *task) string {
 			return fmt.Sprintf("It needs %s, which did not land.", need.ID)
 		}
 	}
-	if t.blockers == 0 && t.streakBefore() >= m.facts.Settings.MaxUnlanded {
+	if t.blockers == 0 && t.retry == nil && t.streakBefore() >= m.facts.Settings.MaxUnlanded {
 		return fmt.Sprintf("It comes after %s in a row that did not land.", record.Count(m.facts.Settings.MaxUnlanded, "task"))
 	}
 	return ""
@@ -73,6 +73,9 @@ func (m *machine) begin(t *task, bundles []*task) {
 	m.activate(t, stageLease)
 	if len(bundles) > 0 {
 		m.takeOn(t, bundles)
+	}
+	if t.fromWork() {
+		m.takeUpWork(t)
 	}
 	m.advanceTask(t)
 }
@@ -98,8 +101,21 @@ func (m *machine) end(t *task, how status) {
 	}
 	for _, next := range t.unblocks {
 		if next.blockers--; next.blockers == 0 && next.status == unstarted {
-			at, _ := slices.BinarySearchFunc(m.ready, next, byUrgency)
-			m.ready = slices.Insert(m.ready, at, next)
+			m.makeReady(next)
+		}
+	}
+}
+
+func (m *machine) makeReady(t *task) {
+	at, _ := slices.BinarySearchFunc(m.ready, t, byUrgency)
+	m.ready = slices.Insert(m.ready, at, t)
+}
+
+// block has those that waited for a task that had ended wait for it again.
+func (m *machine) block(t *task) {
+	for _, next := range t.unblocks {
+		if next.blockers++; next.blockers == 1 {
+			m.ready = without(m.ready, next)
 		}
 	}
 }

@@ -81,7 +81,7 @@ func (m *machine) agentWorks(name string) {
 // wantsReview reports whether a task's green work must be reviewed before it lands.
 func (m *machine) wantsReview(t *task) bool {
 	_, seated := m.policy.Seat(builtins.RoleReviewer)
-	return seated && t.chore == nil && !t.Reviewed
+	return seated && t.chore == nil && !t.Reviewed && !t.accepted()
 }
 
 func (m *machine) askForReview(t *task) {

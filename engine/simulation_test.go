@@ -18,8 +18,8 @@ import (
 	"runplan/engine/plan"
 )
 
-// TestSimulation runs random graphs, faults, policies, orders of finishing and
-// crashes through the real machine. -rapid.checks and -rapid.seed change the
+// TestSimulation runs random graphs, faults, policies, orders of finishing, crashes
+// and steering through the real machine. -rapid.checks and -rapid.seed change the
 // number of cases and the seed.
 func TestSimulation(t *testing.T) {
 	for name, value := range map[string]string{"rapid.checks": "1000", "rapid.seed": "1", "rapid.nofailfile": "true"} {
@@ -40,6 +40,7 @@ func TestSimulation(t *testing.T) {
 			t: t, wild: wild, world: newWorld(fates), destined: map[string]fate{}, now: time.Unix(1e9, 0),
 			setup:   simulatedSetup(drawPolicy(t, shipped, wild), tasks, jobs.Draw(t, "jobs"), jobs.Draw(t, "gate jobs")),
 			crashes: rapid.SliceOfN(rapid.IntRange(1, 40), 0, 3).Draw(t, "crash after"),
+			whims:   drawWhims(t, tasks),
 		}
 		for id, f := range fates {
 			s.destined[id] = *f
@@ -57,6 +58,7 @@ type simulation struct {
 	world    *world
 	destined map[string]fate // the fates, before the world used them up
 	crashes  []int           // events that each start lives for
+	whims    []whim
 	now      time.Time
 	journal  []journal.Record
 	durable  int // how much of the journal is surely on disk
@@ -79,10 +81,11 @@ func (s *simulation) start() bool {
 		s.world.rescued[dropped.commit] = true
 	}
 	s.journal = append(s.journal, m.flush().Records...)
+	takeUnanswered(m, h)
 
 	s.durable = len(s.journal)
 
-	out := m.tick(s.now)
+	out, cancelled := m.tick(s.now), []int(nil)
 	for event := 1; event < mostEvents; event++ {
 		if len(s.crashes) > 0 && event == s.crashes[0] {
 			s.crash(out)
@@ -92,6 +95,7 @@ func (s *simulation) start() bool {
 		if slices.ContainsFunc(out.Start, followsItsRecord) {
 			s.durable = len(s.journal)
 		}
+		cancelled = append(cancelled, out.Cancel...)
 		s.checkRunning()
 		switch {
 		case out.Refusal != nil && outageAtStart:
@@ -103,15 +107,24 @@ func (s *simulation) start() bool {
 			if len(s.running) > 0 {
 				s.fail("the run ended with a step running")
 			}
-			return true
+			return !s.goesOn(m)
+		case s.whimIsDue():
+			out = m.steer(s.now, s.nextWhim())
 		case len(s.running) > 0:
 			i := rapid.IntRange(0, len(s.running)-1).Draw(s.t, "next to end")
 			spec := s.running[i]
 			s.running, s.now = slices.Delete(s.running, i, i+1), s.now.Add(time.Second)
-			out = m.stepEnded(s.now, spec.ID, s.world.do(spec))
+			if slices.Contains(cancelled, spec.ID) && oneIn(s.t, 2, "it heard") {
+				out = m.stepEnded(s.now, spec.ID, cutShort(spec))
+			} else {
+				out = m.stepEnded(s.now, spec.ID, s.world.do(spec))
+			}
 		case out.WakeAt.After(s.now):
 			s.now = out.WakeAt
 			out = m.tick(s.now)
+		case m.paused:
+			s.now = s.now.Add(24 * time.Hour)
+			out = m.steer(s.now, s.ask(whim{verb: record.VerbResume}))
 		default:
 			s.fail("the run is stuck: nothing runs, and it will never wake")
 		}
@@ -163,10 +176,12 @@ func (s *simulation) checkRunning() {
 }
 
 func (s *simulation) checkEnding() {
-	var ledger record.Ledger
-	taken, holds, paid := map[string]bool{}, map[string]int{}, 0
+	meddled, summary := s.checkObeyed(), s.summary()
+	taken, holds, goes, paid := map[string]bool{}, map[string]int{}, map[string]int{}, 0
 	for _, r := range s.journal {
-		ledger.Add(r)
+		if r.Kind == record.TaskAfresh {
+			goes[r.Task]++
+		}
 		if strings.Contains(string(r.Detail), "runplan failed") {
 			s.fail("the machine panicked: %s", r.Detail)
 		}
@@ -174,7 +189,7 @@ func (s *simulation) checkEnding() {
 			continue
 		}
 		d := record.Detail[record.Decision](r)
-		rung := fmt.Sprint(r.Task, d.FailClass, d.Rung)
+		rung := fmt.Sprint(r.Task, goes[r.Task], d.FailClass, d.Rung)
 		if d.Action == builtins.ActionHold || d.Step == builtins.StepDispatch && !s.wild {
 			holds[r.Task]++ // these may be free
 		}
@@ -183,7 +198,6 @@ func (s *simulation) checkEnding() {
 		}
 		taken[rung] = true
 	}
-	summary := ledger.Summary()
 
 	onBranch := map[string]int{}
 	for _, c := range s.world.reality().onBranch {
@@ -194,21 +208,21 @@ func (s *simulation) checkEnding() {
 		if landed := result.Status == record.StatusLanded; landed != (onBranch[id] == 1) || onBranch[id] > 1 {
 			s.fail("%s is %s, and on the branch %d times", id, result.Status, onBranch[id])
 		}
-		if paid += s.world.paid[id]; s.world.paid[id] > s.facts.Settings.MaxDispatches+holds[id]+len(s.destined[id].endings) {
+		if paid += s.world.paid[id]; s.world.paid[id] > (1+goes[id])*s.facts.Settings.MaxDispatches+holds[id]+len(s.destined[id].endings) {
 			s.fail("%s had %d dispatches", id, s.world.paid[id])
 		}
-		if !s.wild && s.world.written[id] > 1 {
+		if !s.wild && s.world.written[id] > 1+goes[id] {
 			s.fail("the work of %s was paid for twice", id)
 		}
-		if result.Status != record.StatusLanded && len(summary.Pending) == 0 && s.couldLand(id, summary) {
+		if result.Status != record.StatusLanded && len(summary.Pending) == 0 && !meddled && s.couldLand(id, summary) {
 			s.fail("%s could have landed, and is %s", id, result.Status)
 		}
 	}
-	if int(summary.CostUSD) != paid && len(summary.Pending) == 0 {
+	if int(summary.CostUSD) != paid && len(summary.Pending) == 0 && !meddled {
 		s.fail("%d dispatches were paid for, and %v counted", paid, summary.CostUSD)
 	}
 	for _, stopped := range summary.Quarantined {
-		if s.world.written[stopped.Task] > 0 && stopped.Work == "" {
+		if s.world.written[stopped.Task] > 0 && stopped.Work == "" && !meddled {
 			s.fail("the work of %s is on no rescue branch", stopped.Task)
 		}
 	}

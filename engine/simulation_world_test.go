@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,12 +40,13 @@ type commit struct {
 // world stands in for git, the agents and the gates. Like them, it outlives
 // a crash of the machine.
 type world struct {
-	fates   map[string]*fate
-	commits map[string]commit
-	branch  string
-	green   map[string]bool // trees on which the gate really passed
-	rescued map[string]bool
-	outage  int
+	fates    map[string]*fate
+	commits  map[string]commit
+	branch   string
+	green    map[string]bool // trees on which the gate really passed
+	rescued  map[string]bool
+	branches map[string]string // rescue branches
+	outage   int
 
 	endings map[string]step.Outcome // by step name
 	paid    map[string]int          // dispatches that ran to their end, by task
@@ -56,7 +58,7 @@ type world struct {
 func newWorld(fates map[string]*fate) *world {
 	return &world{
 		fates: fates, commits: map[string]commit{"base": {tree: tree{}}}, branch: "base",
-		green: map[string]bool{}, rescued: map[string]bool{}, endings: map[string]step.Outcome{},
+		green: map[string]bool{}, rescued: map[string]bool{}, branches: map[string]string{}, endings: map[string]step.Outcome{},
 		paid: map[string]int{}, written: map[string]int{}, fixes: map[string]int{},
 	}
 }
@@ -95,9 +97,16 @@ func (w *world) do(spec step.Spec) step.Outcome {
 	case spec.Land != nil:
 		w.land(spec.Land, &o)
 	case spec.Rescue != nil:
-		w.rescued[spec.Rescue.Commit], o.Rescued = true, spec.Rescue.Branch
+		w.rescue(spec.Rescue, &o)
 	}
 	return o
+}
+
+func (w *world) rescue(r *step.Rescue, o *step.Outcome) {
+	o.Written = w.endings[r.Attempt].Commit
+	if commit := cmp.Or(o.Written, r.Commit); commit != "" {
+		w.rescued[commit], w.branches[r.Branch], o.Rescued = true, commit, r.Branch
+	}
 }
 
 func (w *world) dispatch(spec step.Spec, o step.Outcome) step.Outcome {

@@ -26,11 +26,20 @@ type task struct {
 	blockers          int     // predecessors that have not ended
 	carrier           *task   // the task that has taken its red work on
 
-	status   status
-	inFlight bool // a step or the queue has it
-	touched  bool
-	probing  *probing
-	heldBy   string
+	status  status
+	touched bool
+	transient
+
+	aside *record.Stopped // a person has skipped it
+	retry *record.Retry   // a person has asked for this go
+}
+
+// transient is what an active task knows that no checkpoint needs.
+type transient struct {
+	inFlight  bool // a step or the queue has it
+	withdrawn bool // it is being skipped, and starts no step
+	probing   *probing
+	heldBy    string
 
 	contested []string // the files of the last conflict that it was given to resolve
 	rival     *task    // the task whose conflict in the same files goes first

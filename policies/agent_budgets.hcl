@@ -3,7 +3,7 @@
 
 class "budget-exhausted" {
   summary = "A cap on spending has been reached."
-  next    = "Raise the cap that the message names, and run the same command again. What was spent still counts."
+  next    = "Raise the cap that the message names, with --budget-usd or in the policy, and run `runplan retry RUN TASK --from-work`. What was spent still counts."
 }
 
 check "run-within-budget" {

@@ -7,34 +7,34 @@
 class "wrapper-engine-down" {
   scope   = "engine"
   summary = "The agent's engine did not answer."
-  next    = "Check the provider's status and your network, then run the same command again. A second agent in the seat's chain would take over."
+  next    = "Check the provider's status and your network, then run `runplan retry RUN TASK --from-work`. A second agent in the seat's chain would take over."
 }
 
 class "wrapper-timeout-repeated" {
   summary = "The agent ran out of time, or went silent, on every try."
-  next    = "Read its log. Split the task, or raise settings.agent_timeout or settings.agent_idle_timeout."
+  next    = "Read `runplan logs RUN TASK`. Split the task, or raise settings.agent_timeout or settings.agent_idle_timeout, and run `runplan retry RUN TASK --from-work`."
 }
 
 class "agent-error" {
   summary = "The agent failed."
-  next    = "Read its log, mend the cause, and run the same command again."
+  next    = "Read `runplan logs RUN TASK`, mend the cause, and run `runplan retry RUN TASK --from-work`."
 }
 
 class "agent-blocked" {
   summary = "The task cannot go on without a person."
-  next    = "Do or give what it needs, in the plan or the repository, and run the same command again."
+  next    = "Do what it needs, or answer it with a --hint, and run `runplan retry RUN TASK --from-work`."
 }
 
 class "agent-quota" {
   scope   = "engine"
   summary = "The agent has reached a usage limit."
-  next    = "Run the same command again once the limit has lifted. A second agent in the seat's chain would take over."
+  next    = "Once the limit has lifted, run `runplan retry RUN TASK --from-work`. A second agent in the seat's chain would take over."
 }
 
 class "agent-auth" {
   scope   = "engine"
   summary = "The agent is not logged in."
-  next    = "Log in or correct its key, as the message says, and run the same command again."
+  next    = "Log in or correct its key, as the message says, and run `runplan retry RUN TASK --from-work`."
 }
 
 class "health-unsupported" {

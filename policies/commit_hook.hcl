@@ -3,7 +3,7 @@
 
 class "commit-hook-rejected" {
   summary = "The repository's pre-commit hook rejected the change."
-  next    = "Check out the rescue branch and commit its change to see what the hook wants."
+  next    = "`runplan logs RUN TASK` shows what the hook wants. Commit that on the rescue branch, and run `runplan retry RUN TASK --from-work`."
 }
 
 repair "keep-hook-edits" { builtin = "hook" }

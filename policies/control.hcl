@@ -4,7 +4,7 @@
 
 class "control-tampered" {
   summary = "The agent changed what controls the run: runplan's policy or, in the phases harness, its control files or branch."
-  next    = "Read its work on the rescue branch. If the task is meant to edit .runplan/, list those files in the plan. To try a phase's step again, set its status back to pending."
+  next    = "Read its work on the rescue branch. If the task is meant to edit .runplan/, list those files in the plan and run `runplan retry RUN TASK --from-work`. Otherwise `runplan retry RUN TASK` starts it afresh."
 }
 
 check "control-files-are-intact" {
@@ -22,7 +22,7 @@ ladder "control-tampered" {
 
 class "path-not-owned" {
   summary = "The task changed files that it does not own."
-  next    = "Its work is on the rescue branch. If it needs those files, list them in the plan, set a phase's step back to pending, and run the same command again."
+  next    = "If it needs those files, list them in the plan and run `runplan retry RUN TASK --from-work`. Otherwise `runplan retry RUN TASK` starts it afresh."
 }
 
 check "only-owned-paths-change" {

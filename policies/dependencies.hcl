@@ -3,22 +3,22 @@
 
 class "dep-provision-failed" {
   summary = "The worktree's dependencies could not be installed."
-  next    = "Check that the registry answers and that the project installs in your checkout (`runplan deps provision` tries it), then run the same command again, without --offline."
+  next    = "Check that the registry answers and that the project installs in your checkout (`runplan deps provision` tries it), then run `runplan retry RUN TASK --from-work`. Repairs go online only with --offline=false, if the run had --offline."
 }
 
 class "lockfile-out-of-sync" {
   summary = "A lockfile does not match its manifest."
-  next    = "Check that the registry answers and has the versions that the manifest names, then run the same command again, without --offline. The plan's deps block can add a package up front."
+  next    = "Check that the registry answers and has the versions that the manifest names, then run `runplan retry RUN TASK --from-work`. Repairs go online only with --offline=false, if the run had --offline. The plan's deps block can add a package up front."
 }
 
 class "needs-deps" {
   summary = "The agent added a package to a manifest, and waits for it to be installed."
-  next    = "Name the packages in the plan's deps block, and run the same command again."
+  next    = "Name the packages in the plan's deps block, and run `runplan retry RUN TASK --from-work`."
 }
 
 class "package-not-allowed" {
   summary = "The task adds a package that the policy does not allow."
-  next    = "Add it to settings.allowed_packages or to the plan's deps block, or tell the task to do without it."
+  next    = "Add it to settings.allowed_packages or to the plan's deps block, or give a --hint to do without it, and run `runplan retry RUN TASK --from-work`."
 }
 
 class "registry-auth-missing" {

@@ -2,17 +2,17 @@
 
 class "gate-red-code" {
   summary = "A gate fails because of the task's code."
-  next    = "Check out the rescue branch and run the gate there."
+  next    = "Read `runplan logs RUN TASK`. Commit a fix on the rescue branch, or give a --hint, and run `runplan retry RUN TASK --from-work`."
 }
 
 class "acceptance-failed" {
   summary = "One of the task's acceptance commands fails."
-  next    = "Check out the rescue branch and run the command there."
+  next    = "Read `runplan logs RUN TASK`. Commit a fix on the rescue branch, or give a --hint, and run `runplan retry RUN TASK --from-work`."
 }
 
 class "gate-not-green-after-fixer" {
   summary = "The task was still red after its fixers."
-  next    = "Check out the rescue branch and run the gate there. Then mend the task's text, and run the same command again."
+  next    = "Read `runplan logs RUN TASK`. Commit a fix on the rescue branch, or give a --hint, and run `runplan retry RUN TASK --from-work`."
 }
 
 ladder "gate-red-code" {
@@ -31,7 +31,7 @@ ladder "acceptance-failed" {
 
 class "gate-red-env" {
   summary = "A gate fails because of the machine, which no fixer can mend."
-  next    = "Mend what the evidence shows, and run the same command again."
+  next    = "Mend what the evidence shows, and run `runplan retry RUN TASK --from-work`."
 }
 
 ladder "gate-red-env" {
@@ -41,7 +41,7 @@ ladder "gate-red-env" {
 
 class "gate-flaky" {
   summary = "A gate failed, and then passed on the same tree."
-  next    = "Find what makes the test unsteady. A flake is excused for settings.flake_expiry from its first sighting, and no longer."
+  next    = "Find what makes the test unsteady, and run `runplan retry RUN TASK --from-work`. A flake is excused for settings.flake_expiry from its first sighting, and no longer."
 }
 
 # A flaky test that the task added is the task's to mend. Others are excused
@@ -80,7 +80,7 @@ check "acceptance-programs-exist" {
 
 class "no-change" {
   summary = "The agent changed nothing."
-  next    = "If the task is already done, mark it so in the plan or give it an acceptance command. Otherwise make its text more exact."
+  next    = "If the task is already done, mark it so in the plan, or run `runplan skip RUN TASK`. Otherwise make its text more exact, or give a --hint, and run `runplan retry RUN TASK`."
 }
 
 # A task may change nothing if its title says that it only verifies.

@@ -3,7 +3,7 @@
 
 class "tests-weakened" {
   summary = "The change weakens tests or gates that its task does not name."
-  next    = "If the task does require that, list those files in the plan and run the same command again."
+  next    = "Read those changes. If they are right, `runplan retry RUN TASK --accept-test-changes` gates and lands the work as it is. If not, give a --hint and run `runplan retry RUN TASK --from-work`."
 }
 
 # A fixer that does this is out of scope, and scope.hcl deals with it.
@@ -27,7 +27,7 @@ check "fixes-keep-the-tests" {
 
 check "tasks-keep-other-tests" {
   step     = "change"
-  when     = "change.by == 'implementer'"
+  when     = "change.by == 'implementer' && !task.accepted"
   require  = "all(guard.findings, .named)"
   class    = "tests-weakened"
   message  = "The change weakens tests or gates in files that the task does not name. Put back what the task does not require; `git diff ${change.base}` shows it all."
@@ -37,9 +37,19 @@ check "tasks-keep-other-tests" {
 # This catches ways of hiding tests that the comparison does not know.
 check "as-many-tests-run" {
   step    = "gate"
+  when    = "!task.accepted"
   require = "gate.lost_tests == 0 || guard.fewer_tests || any(guard.findings, .kind in ['skip-added', 'focus-added', 'test-deleted', 'test-hidden', 'gate-weakened'])"
   class   = "tests-weakened"
   message = "The gates pass, but run ${gate.lost_tests} fewer tests than without this change, and no edit to a test accounts for that."
+}
+
+check "accepted-work-runs-as-many-tests" {
+  step    = "gate"
+  level   = "warn"
+  when    = "task.accepted"
+  require = "gate.lost_tests == 0"
+  class   = "tests-weakened"
+  message = "The accepted work runs ${gate.lost_tests} fewer tests than the branch did without it."
 }
 
 ladder "tests-weakened" {

@@ -20,6 +20,11 @@ test "an implementer's weakening" {
   }
 }
 
+test "a person's acceptance covers every weakening" {
+  given  = { step = "change", task.accepted = true, change = { by = "implementer", files = ["a_test.go"] }, guard.findings = [{ kind = "skip-added" }] }
+  expect = { checks = [] }
+}
+
 test "a task may weaken the files that it names" {
   given  = { step = "change", change = { by = "implementer", files = ["a_test.go"] }, guard.findings = [{ kind = "test-deleted", named = true }] }
   expect = { checks = [] }
@@ -55,6 +60,11 @@ test "fewer tests ran" {
     expect = { checks = ["as-many-tests-run"] }
   }
   case "or as many" { given = { gate.lost_tests = 0 } }
+  case "which is only listed, once a person has accepted it" {
+    given  = { task.accepted = true }
+    expect = { checks = ["accepted-work-runs-as-many-tests"], message = "2 fewer" }
+  }
+  case "or as many, in accepted work" { given = { task.accepted = true, gate.lost_tests = 0 } }
 }
 
 test "runplan's own policy" {

@@ -3,7 +3,7 @@
 
 class "disk-space-low" {
   summary = "The disk is nearly full."
-  next    = "Free some space, or lower settings.min_free_disk, and run the same command again."
+  next    = "Free some space, or lower settings.min_free_disk, and run `runplan retry RUN TASK --from-work`. `runplan gc` lists what old runs have left."
 }
 
 check "enough-disk" {
@@ -44,7 +44,7 @@ ladder "disk-space-low" {
 
 class "branch-checked-out" {
   summary = "The integration branch is checked out, and moving it would disturb that checkout."
-  next    = "Switch that checkout to another branch (`git switch --detach` keeps its files), and run the same command again."
+  next    = "Switch that checkout to another branch (`git switch --detach` keeps its files), and run `runplan retry RUN TASK --from-work`."
 }
 
 rule "branch-checked-out" {

@@ -3,7 +3,7 @@
 
 class "merge-conflict" {
   summary = "The task conflicts with work that landed before it."
-  next    = "Run the same command again to redo it on top of that work, or merge its rescue branch yourself."
+  next    = "`runplan retry RUN TASK` redoes it on top of that work. Or rebase the rescue branch onto the run's branch yourself, and run `runplan retry RUN TASK --from-work`."
 }
 
 rule "merge-conflict" {

@@ -35,7 +35,7 @@ check "phases-are-committed" {
 
 class "red-until-implemented" {
   summary = "The task writes tests that must fail, or part of their code, and no later task turned them green."
-  next    = "See why the tasks after it did not land. Its work is on its rescue branch."
+  next    = "See why the tasks after it did not land, and retry the last of them with --from-work, which brings this one along. `runplan retry RUN TASK --from-work` tries it by itself."
 }
 
 # A fixer would either write the later tasks' code or weaken the tests.
@@ -53,7 +53,7 @@ ladder "red-until-implemented" {
 
 class "acceptance-proves-nothing" {
   summary = "The task's acceptance commands pass before it has changed anything."
-  next    = "Give it a command that fails without its change, or mark it as done in the plan."
+  next    = "Give it a command that fails without its change, and run `runplan retry RUN TASK`; or mark it as done in the plan."
 }
 
 check "acceptance-fails-first" {

@@ -56,6 +56,16 @@ These earlier tasks did not land. Do not rely on them, and do not do them.
 - ${lost.id}: ${lost.title}. ${indent(2, lost.note)}
 %{endfor~}
 %{endif~}
+%{if task.last_failure != ""~}
+
+# An earlier go at this task did not land
+
+    ${indent(4, task.last_failure)}
+%{endif~}
+%{if task.from_work~}
+
+Your worktree holds the work on this task so far, which a person may have edited; `git diff ${change.base}` shows it. Keep what is right, and finish the task. If nothing is left to do, change nothing.
+%{endif~}
 %{if task.interrupted != ""~}
 
 An earlier attempt was interrupted. `git show ${task.interrupted}` shows what it had written; reuse what is good.
@@ -158,7 +168,13 @@ EOT
 
 prompt "rules" {
   text = <<EOT
-%{if agent.continues~}
+%{if task.hint != ""~}
+# A hint from the person who runs the plan
+
+${task.hint}
+
+%{endif~}
+%{if agent.continues && !(task.from_work && agent.role == "implementer")~}
 An earlier try at this was cut short, and what it wrote is in your worktree. Go on from there.
 
 %{endif~}

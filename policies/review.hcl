@@ -4,7 +4,7 @@
 
 class "review-rejected" {
   summary = "The reviewer did not approve the change."
-  next    = "Read the findings and the rescue branch. If the reviewer is wrong, make the task's text more exact, and run the same command again."
+  next    = "Read the findings. Commit a fix on the rescue branch or, if the reviewer is wrong, make the task's text more exact, and run `runplan retry RUN TASK --from-work`."
 }
 
 rule "review-rejected" {
@@ -23,7 +23,7 @@ ladder "review-rejected" {
 
 class "review-without-verdict" {
   summary = "The reviewer neither approved nor rejected the change."
-  next    = "Read the reviewer's log, or seat another reviewer, and run the same command again."
+  next    = "Read `runplan logs RUN TASK`, or seat another reviewer, and run `runplan retry RUN TASK --from-work`."
 }
 
 rule "review-without-verdict" {

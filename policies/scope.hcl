@@ -5,7 +5,7 @@
 
 class "fixer-scope-violation" {
   summary = "The fixer changed files that are none of the task's business."
-  next    = "The rescue branch has the task's work without that fix. If the task does need those files, list them in the plan and run the same command again."
+  next    = "The rescue branch has the task's work without that fix. If the task does need those files, list them in the plan. Then run `runplan retry RUN TASK --from-work`."
 }
 
 check "fixer-leaves-the-judges-alone" {
@@ -37,7 +37,7 @@ ladder "fixer-scope-violation" {
 
 class "work-undone" {
   summary = "A fixer or a merger left nothing of the task's work."
-  next    = "The rescue branch has that work. If the task is no longer needed, mark it done in the plan."
+  next    = "The rescue branch has that work, and `runplan retry RUN TASK --from-work` goes on from it. If the task is no longer needed, run `runplan skip RUN TASK`."
 }
 
 check "work-survives-its-fix" {

@@ -19,7 +19,13 @@ func program() *cli.Program {
 				statusCommand,
 				logsCommand,
 			}},
-			{Title: "Steer a run", Commands: []*cli.Command{}},
+			{Title: "Steer a run", Commands: []*cli.Command{
+				pauseCommand,
+				resumeCommand,
+				stopCommand,
+				skipCommand,
+				retryCommand,
+			}},
 			{Title: "Review and land", Commands: []*cli.Command{
 				explainCommand,
 				landCommand,

@@ -112,7 +112,7 @@ func (l *landing) judge(ctx context.Context, g step.Gate) *Problem {
 	}
 	switch {
 	case o.Facts.Step != builtins.StepGate:
-		problem.Message, problem.Next = cmp.Or(o.Facts.Error, verdict.Message), record.Advice{Run: l.Run}.Fill(l.errand.Policy.Class(verdict.Class).Next)
+		problem.Message, problem.Next = cmp.Or(o.Facts.Error, verdict.Message), record.Advice{}.Fill(l.errand.Policy.Class(verdict.Class).Next)
 	case o.Facts.Tip.Ran && !o.Facts.Tip.Passed:
 		problem.Next = fmt.Sprintf("It fails on %s alone too. Mend that, or the machine, and land again.", l.Onto)
 	}

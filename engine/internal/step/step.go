@@ -191,4 +191,7 @@ type Land struct {
 type Rescue struct {
 	Commit string
 	Branch string
+	// Attempt names a dispatch that was cut short. If it wrote anything, that is
+	// rescued instead, and is the outcome's Written.
+	Attempt string
 }

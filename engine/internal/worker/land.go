@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,8 +46,26 @@ func (w *Worker) land(ctx context.Context, spec step.Spec) (step.Outcome, error)
 }
 
 func (w *Worker) rescue(ctx context.Context, spec step.Spec) (o step.Outcome, err error) {
-	o.Rescued, err = w.branchFor(ctx, spec.Rescue.Commit, spec.Rescue.Branch)
+	o.Written = w.written(ctx, spec.Rescue.Attempt)
+	if commit := cmp.Or(o.Written, spec.Rescue.Commit); commit != "" {
+		o.Rescued, err = w.branchFor(ctx, commit, spec.Rescue.Branch)
+	}
 	return o, err
+}
+
+// written is the commit that a dispatch left, if it changed anything.
+func (w *Worker) written(ctx context.Context, stepName string) string {
+	if stepName == "" {
+		return ""
+	}
+	commit, err := w.Repo.Resolve(ctx, w.Run.Attempts()+stepName)
+	if err != nil {
+		return ""
+	}
+	if changes, err := w.Repo.Diff(ctx, commit+"^", commit); err == nil && len(changes) == 0 {
+		return ""
+	}
+	return commit
 }
 
 // branchFor returns a rescue branch that points at a commit. It reuses one of

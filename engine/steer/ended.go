@@ -1,0 +1,117 @@
+package steer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine"
+	"runplan/engine/fault"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/journal"
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/seal"
+	"runplan/engine/plan"
+)
+
+// whenEnded carries out an order on a run that no process owns.
+func (r *run) whenEnded(ctx context.Context, order Order, request record.Request, reply *Reply) error {
+	summary := r.ledger.Summary()
+	switch {
+	case order.Verb == Pause:
+		return refused("the run %s is not running, so there is nothing to pause.", r.name)
+	case order.Verb == Stop:
+		reply.Message = fmt.Sprintf("The run %s is not running.", r.name)
+		return nil
+	case order.Verb == Skip:
+		return r.skipEnded(request.Task, reply)
+	case order.Verb == Resume && r.done && len(summary.Pending) == 0:
+		reply.Message = fmt.Sprintf("The run %s has ended, and no task is pending.", r.name)
+		if len(summary.Quarantined) > 0 {
+			reply.Message += r.advise(summary.Quarantined[0].Task, " A quarantined task gets another go with `runplan retry RUN TASK`.")
+		}
+		return nil
+	}
+	if err := seal.Put(r.state, &request); err != nil {
+		return err
+	}
+	options, err := r.restart(ctx, order)
+	options.Request, reply.Start = &request, &options
+	if r.onFleet {
+		reply.Warnings = append(reply.Warnings, "This run has used a fleet. It now goes on wherever this command runs its steps; `runplan` runs them on this machine.")
+	}
+	return err
+}
+
+// skipEnded needs no start: the next one reads the record, and rescues any work
+// that a killed run left unsaved.
+func (r *run) skipEnded(id string, reply *Reply) error {
+	release, err := journal.Lock(r.state)
+	if _, taken := errors.AsType[*journal.ActiveError](err); taken {
+		return fault.Refused(builtins.ClassRunActive, fmt.Errorf("the run %s has just been started. Give the same command again.", r.name))
+	}
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := r.read(); err != nil {
+		return err
+	}
+	task, err := r.task(id)
+	if err != nil {
+		return err
+	}
+	reply.Message = id + " is skipped, in later starts of the run too, until " + r.advise(id, "`runplan retry RUN TASK`.")
+	if task.Work != "" {
+		reply.Message += " Its work is on " + task.Work + "."
+	}
+	return r.append(record.New(time.Now(), record.TaskSkipped, id, "", record.SkippedByHand(id, task.Title, task.Work)))
+}
+
+// restart fills in what an order leaves out from the run's last start. The
+// engine keeps the gates. Permissions are only ever the order's.
+func (r *run) restart(ctx context.Context, order Order) (engine.Options, error) {
+	o, given := order.Options, r.start.Given
+	o.Dir = r.checkout(ctx)
+	at := func(path string) string {
+		if path == "" || filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(o.Dir, path)
+	}
+	o.Name, o.Plan, o.Only = string(r.name), at(r.start.Plan), given.Only
+	o.PlanOptions = plan.Options{Format: given.Format, Tag: given.Tag, Batch: given.Batch}
+	o.Agent = cmp.Or(o.Agent, given.Agent, at(given.Wrapper))
+	o.BudgetUSD, o.Offline = cmp.Or(o.BudgetUSD, given.BudgetUSD), o.Offline || given.Offline && !order.Online
+	if !r.onFleet { // a fleet's jobs would swamp one machine
+		o.Jobs = cmp.Or(o.Jobs, given.Jobs)
+	}
+	if len(o.Policies) == 0 {
+		for _, path := range given.Policies {
+			o.Policies = append(o.Policies, at(path))
+		}
+	}
+	if _, err := os.Stat(o.Plan); err != nil {
+		return o, fault.Invalid(builtins.ClassPlanInvalid, fmt.Errorf("the plan of the run %s is no longer at %s. Put it back there.", r.name, o.Plan))
+	}
+	return o, r.refuseRescuedJudges(ctx, o)
+}
+
+// checkout is the one that the run was started in, unless that is gone or
+// belongs to another copy of the repository.
+func (r *run) checkout(ctx context.Context) string {
+	if dir := r.start.Given.Dir; dir != "" && dir != r.repo.Root {
+		if then, err := git.Open(ctx, dir); err == nil {
+			defer then.Close()
+			if then.CommonDir == r.repo.CommonDir {
+				return then.Root
+			}
+		}
+	}
+	return r.repo.Root
+}
