@@ -18,7 +18,7 @@ func CheckPlan(ctx context.Context, o Options) (p *plan.Plan, warnings []string,
 		return nil, nil, fault.Invalid(builtins.ClassPlanInvalid, err)
 	}
 	root := ""
-	if repo, err := openRepo(ctx, o.Dir); err == nil {
+	if repo, err := OpenRepo(ctx, o.Dir); err == nil {
 		root = repo.Root
 		repo.Close()
 	}

@@ -47,27 +47,36 @@ func prepareFor(ctx context.Context, o Options, p *plan.Plan) (r *runner, err er
 	}
 	r = &runner{options: o, began: time.Now()}
 	r.plan, r.steered = p, o.Request != nil
-	if r.repo, err = openRepo(ctx, o.Dir); err != nil {
+	if r.repo, err = OpenRepo(ctx, o.Dir); err != nil {
 		return nil, err
 	}
 	if r.policy, err = policy.Load(r.repo.Root, o.Policies); err != nil {
 		return nil, fault.Invalid(builtins.ClassPolicyInvalid, err)
 	}
-	if r.seats, err = findSeats(r.policy, o.Agent); err != nil {
-		return nil, fault.Invalid(builtins.ClassUsage, err)
+	if err := r.equip(); err != nil {
+		return nil, err
 	}
-	r.name = layout.Run(cmp.Or(o.Name, r.plan.Name))
-	r.state = r.name.State(r.repo)
-	slots, err := r.name.Slots(r.repo)
-	if err != nil {
-		return nil, fault.Invalid(builtins.ClassUsage, err)
-	}
-	r.useSlots(slots)
-	r.facts = r.initialFacts()
 	return r, nil
 }
 
-func openRepo(ctx context.Context, dir string) (*git.Repo, error) {
+// equip gives a runner that has its plan and policy its seats, its name and its worker.
+func (r *runner) equip() (err error) {
+	if r.seats, err = findSeats(r.policy, r.options.Agent); err != nil {
+		return fault.Invalid(builtins.ClassUsage, err)
+	}
+	r.name = layout.Run(cmp.Or(r.options.Name, r.plan.Name))
+	r.state = r.name.State(r.repo)
+	slots, err := r.name.Slots(r.repo)
+	if err != nil {
+		return fault.Invalid(builtins.ClassUsage, err)
+	}
+	r.useSlots(slots)
+	r.facts = r.initialFacts()
+	return nil
+}
+
+// OpenRepo finds the repository around dir, or around the current folder.
+func OpenRepo(ctx context.Context, dir string) (*git.Repo, error) {
 	repo, err := git.Open(ctx, cmp.Or(dir, "."))
 	if errors.Is(err, git.ErrNotARepo) {
 		err = fmt.Errorf("%w. Run this in your project's checkout, name that with -C, or start one with `git init`.", err)

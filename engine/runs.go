@@ -24,7 +24,7 @@ type Stored struct {
 
 // Runs lists the runs of the repository at dir, the latest first.
 func Runs(ctx context.Context, dir string) ([]Stored, error) {
-	repo, err := openRepo(ctx, dir)
+	repo, err := OpenRepo(ctx, dir)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ var capabilitiesCommand = &cli.Command{
 			for _, c := range capability.Provided() {
 				text += fmt.Sprintln(c)
 			}
-			return term.Show(map[string]any{"status": "OK", "capabilities": capability.Provided()}, text)
+			return term.Show(map[string]any{"status": "OK", "version": cli.Version(), "capabilities": capability.Provided()}, text)
 		}
 	},
 }

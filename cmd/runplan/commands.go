@@ -11,6 +11,10 @@ func program() *cli.Program {
 		Groups: []cli.Group{
 			{Title: "Set up", Commands: []*cli.Command{
 				demoCommand,
+				initCommand,
+				doctorCommand,
+				syncCommand,
+				gcCommand,
 				capabilitiesCommand,
 			}},
 			{Title: "Run and watch", Commands: []*cli.Command{

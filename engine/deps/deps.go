@@ -67,6 +67,14 @@ func Detect(ctx context.Context, policy *rules.Policy, dir string) (*Project, er
 	return p, nil
 }
 
+// Gates lists the gates that the toolchains offer, each with its name.
+func (p *Project) Gates() (gates []builtins.Gate) {
+	for _, f := range p.found {
+		gates = append(gates, f.Gates...)
+	}
+	return gates
+}
+
 // Provision installs each toolchain's dependencies, frozen and offline.
 func (p *Project) Provision(ctx context.Context) error {
 	for i, f := range p.found {

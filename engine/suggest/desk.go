@@ -80,9 +80,9 @@ func Open(ctx context.Context, root string) (*Desk, error) {
 	return d, nil
 }
 
-// Suggest finds the candidates that are not rejected or deferred, and notes that
-// they were shown. It reports, and passes over, a run that it cannot read.
-func (d *Desk) Suggest(p *rules.Policy, now time.Time, warn func(string)) ([]Candidate, error) {
+// Pending finds the candidates that are not rejected or deferred, and writes
+// nothing. It reports, and passes over, a run that it cannot read.
+func (d *Desk) Pending(p *rules.Policy, now time.Time, warn func(string)) ([]Candidate, error) {
 	var runs []*explain.Run
 	for _, stored := range slices.Backward(d.runs) {
 		if run, err := explain.Read(stored); err == nil {
@@ -91,7 +91,12 @@ func (d *Desk) Suggest(p *rules.Policy, now time.Time, warn func(string)) ([]Can
 			warn(fmt.Sprintf("Run %s is left out: %v", stored.Name, err))
 		}
 	}
-	found, err := candidates(runs, p, func(id string) bool { return d.offers[id].Status != Rejected && !now.Before(d.offers[id].Until) })
+	return candidates(runs, p, func(id string) bool { return d.offers[id].Status != Rejected && !now.Before(d.offers[id].Until) })
+}
+
+// Suggest is [Desk.Pending], and notes that the candidates were shown.
+func (d *Desk) Suggest(p *rules.Policy, now time.Time, warn func(string)) ([]Candidate, error) {
+	found, err := d.Pending(p, now, warn)
 	if err != nil || len(found) == 0 {
 		return found, err
 	}

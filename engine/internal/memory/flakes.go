@@ -55,6 +55,16 @@ func (r Flakes) Age(gate string, tests []string, now time.Time) time.Duration {
 	return age
 }
 
+// Expired returns the flakes that are still seen, and no longer excused.
+func (r Flakes) Expired(now time.Time) (expired []Flake) {
+	for _, f := range r.current(load[Flake](r.path()), now) {
+		if f.Expires = f.First.Add(r.Expiry); now.After(f.Expires) {
+			expired = append(expired, f)
+		}
+	}
+	return expired
+}
+
 // Record notes a sighting of each test, and returns their entries.
 func (r Flakes) Record(gate string, tests []string, now time.Time) (seen []Flake, err error) {
 	now = now.UTC().Truncate(time.Second)

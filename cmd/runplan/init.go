@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"runplan/cmd/internal/cli"
+	"runplan/engine/heal"
+	"runplan/engine/scaffold"
+)
+
+var initCommand = &cli.Command{
+	Name:     "init",
+	Summary:  "Detect toolchains, gates and agents, and write a first policy in .runplan",
+	Examples: []string{"runplan init", "runplan init --gate 'make check' --agent codex", "runplan init --hook claude"},
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		var o scaffold.Options
+		policies := cli.PolicyFlag(flags)
+		flags.StringVar(&o.Agent, "agent", "", "seat this agent block or wrapper, by `NAME|PATH`")
+		flags.StringArrayVar(&o.Gates, "gate", nil, "declare the gate `CMD`, instead of those detected (repeats)")
+		flags.StringSliceVar(&o.Hooks, "hook", nil, "also install heal's post-tool hook for `AGENT`: "+strings.Join(heal.HookAgents(), ", "))
+		flags.BoolVar(&o.DryRun, "dry-run", false, "say what would be written, and write nothing")
+		return func(ctx context.Context, term *cli.Console, args []string) error {
+			if len(args) > 0 {
+				return cli.Usagef("init takes no argument. To set up another folder, name it with -C.")
+			}
+			if slices.ContainsFunc(o.Gates, func(gate string) bool { return strings.TrimSpace(gate) == "" }) {
+				return cli.Usagef("--gate needs a command: an empty one always passes.")
+			}
+			o.Policies = *policies
+			result, err := scaffold.Init(ctx, o)
+			if err != nil {
+				return err
+			}
+			return term.Show(result, drawInit(result))
+		}
+	},
+}
+
+func drawInit(r *scaffold.Result) string {
+	var b strings.Builder
+	row := func(label string, items []string, none string) {
+		fmt.Fprintf(&b, "%-11s %s\n", label, cmp.Or(strings.Join(items, "\n            "), none))
+	}
+	row("toolchains", r.Toolchains, "none detected")
+	row("gates", r.Gates, "none detected: declare one in .runplan/policy.hcl")
+	row("agent CLIs", r.Agents, "none on PATH")
+	wrote := "wrote "
+	if r.DryRun {
+		wrote = "would write "
+	}
+	b.WriteString("\n" + prefixedLines(wrote, r.Written) + prefixedLines("kept your ", r.Kept))
+	return b.String() + "\nNext, to check this machine and tell agents the gates, rehearse, and run:\n" + prefixedLines("  ", r.Next)
+}

@@ -1,0 +1,103 @@
+package gc
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/journal"
+	"runplan/engine/internal/layout"
+)
+
+// collector is one pass over a repository.
+type collector struct {
+	Result
+	repo    *git.Repo
+	slots   string            // the folder of all its runs' worktrees
+	rescues map[string]string // its rescue branches, as they were at the start
+}
+
+func (c *collector) collect(ctx context.Context) error {
+	anyRun, err := layout.Run("any").Slots(c.repo)
+	if err != nil {
+		return err
+	}
+	c.slots = filepath.Dir(anyRun)
+	if c.rescues, err = c.repo.Refs(ctx, layout.AllRescues); err != nil {
+		return err
+	}
+	names, err := c.runNames(ctx)
+	if err != nil {
+		return err
+	}
+	var runs []*run
+	for _, name := range names {
+		r := &run{collector: c, folder: name, state: filepath.Join(layout.States(c.repo), name)}
+		if err := r.collect(ctx); err != nil {
+			return err
+		}
+		runs = append(runs, r)
+	}
+	for _, ref := range slices.Sorted(maps.Keys(c.rescues)) {
+		if err := c.sortRescue(ctx, ref, runs); err != nil {
+			return err
+		}
+	}
+	if c.Applied {
+		_ = os.Remove(c.slots) // fails, rightly, unless it is empty
+	}
+	return ctx.Err()
+}
+
+// runNames lists, as they are escaped, the runs of which anything is left.
+func (c *collector) runNames(ctx context.Context) ([]string, error) {
+	var names []string
+	for _, dir := range []string{layout.States(c.repo), c.slots} {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+	}
+	for _, prefix := range []string{layout.AllBranches, layout.AllRefs} {
+		refs, err := c.repo.Refs(ctx, prefix)
+		if err != nil {
+			return nil, err
+		}
+		for ref := range refs {
+			name, _, _ := strings.Cut(strings.TrimPrefix(ref, prefix), "/")
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), layout.IsReserved), nil
+}
+
+// hold finds whether a process owns the run. When applying, it takes the lock
+// of one that has a journal, so that no start can come between a verdict and its action.
+func (r *run) hold() (owner *journal.ActiveError, release func(), err error) {
+	if _, missing := os.Stat(layout.Journal(r.state)); !r.Applied || missing != nil {
+		return journal.Owner(r.state), func() {}, nil
+	}
+	if release, err = journal.Lock(r.state); err == nil {
+		return nil, release, nil
+	}
+	if owner, taken := errors.AsType[*journal.ActiveError](err); taken {
+		return owner, func() {}, nil
+	}
+	return nil, nil, err
+}
+
+// weigh gives the size of the objects that only these commits keep, beyond HEAD's.
+func (c *collector) weigh(ctx context.Context, commits ...string) int64 {
+	var others []string
+	if head, err := c.repo.Resolve(ctx, "HEAD"); err == nil {
+		others = []string{head}
+	}
+	size, _ := c.repo.Weigh(ctx, commits, others) // a size decides nothing
+	return size
+}

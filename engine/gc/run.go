@@ -1,0 +1,183 @@
+package gc
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/journal"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/record"
+)
+
+// run is what is left of one run.
+type run struct {
+	*collector
+	folder string // its name, escaped
+	state  string
+	refs   map[string]string // its branch and its private refs
+
+	live       bool
+	verdict    State
+	name       layout.Run // empty unless its journal can be trusted
+	start      record.Start
+	summary    *record.Summary
+	lastTip    string // where the journal last saw its branch
+	lineage    lineage
+	deliveries []record.Delivered
+}
+
+func (r *run) branch() string { return layout.AllBranches + r.folder }
+
+func (r *run) collect(ctx context.Context) error {
+	owner, release, err := r.hold()
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := r.readRefs(ctx); err != nil {
+		return err
+	}
+	l := Leftover{Kind: kindRun, Name: r.folder, Run: r.folder}
+	if r.live = owner != nil; r.live {
+		l.State, l.Reason = Active, fmt.Sprintf("It is running, as pid %d on %s.", owner.PID, owner.Host)
+	} else if r.readJournal(&l); l.State == "" {
+		if err := r.judge(ctx, &l); err != nil {
+			l.State, l.Reason = Invalid, "Git cannot say whether it has landed: "+err.Error()
+		}
+	}
+	r.verdict, l.Bytes = l.State, folderBytes(r.state)+r.weigh(ctx, slices.Collect(maps.Values(r.refs))...)
+
+	// Its work is made safe before the refs and the journal that account for it go.
+	safe := r.sortWorktrees(ctx)
+	if r.name != "" && l.State != Invalid {
+		saved, err := r.sortAttempts(ctx)
+		if err != nil {
+			l.State, l.Reason = Invalid, "Git cannot read its attempts: "+err.Error()
+		}
+		safe = safe && saved
+	}
+	if l.State == Archived && !safe {
+		l.State, l.Reason = Active, "It has landed, and stays until what it left is cleared."
+	} else if l.State == Archived {
+		l.Action, l.act = Delete, r.delete
+	}
+	if _, missing := os.Lstat(r.state); missing == nil || len(r.refs) > 0 {
+		r.add(ctx, l)
+	}
+	r.verdict = l.State
+	return nil
+}
+
+func (r *run) readRefs(ctx context.Context) (err error) {
+	if r.refs, err = r.repo.Refs(ctx, layout.AllRefs+r.folder+"/"); err != nil {
+		return err
+	}
+	branches, err := r.repo.Refs(ctx, r.branch())
+	for ref, commit := range branches {
+		if ref == r.branch() || strings.HasPrefix(ref, r.branch()+"/") {
+			r.refs[ref] = commit
+		}
+	}
+	return err
+}
+
+// readJournal gives l a state if the journal cannot be trusted.
+func (r *run) readJournal(l *Leftover) {
+	records, err := journal.Read(layout.Journal(r.state))
+	var ledger record.Ledger
+	for _, written := range records {
+		ledger.Add(written)
+		r.lineage.add(written)
+		switch written.Kind {
+		case record.RunStart:
+			r.start = record.Detail[record.Start](written)
+			r.lastTip = r.start.Tip
+		case record.TaskLanded, record.ChoreDone:
+			r.lastTip = cmp.Or(record.Detail[record.Landed](written).Commit, r.lastTip)
+		case record.RunLanded:
+			r.deliveries = append(r.deliveries, record.Detail[record.Delivered](written))
+		}
+	}
+	_, missing := os.Lstat(layout.Journal(r.state))
+	switch {
+	case missing != nil && strings.HasPrefix(r.branch(), layout.Heads+layout.HealBranches) && r.refs[r.branch()] != "":
+		l.State, l.Kind, l.Name = Active, kindHeal, strings.TrimPrefix(r.branch(), layout.Heads)
+		l.Reason, l.NextAction = "It holds a fix that heal made.", "Merge it, or delete it by hand."
+	case missing != nil:
+		l.State, l.Reason = Orphan, "It has no journal: "+r.inventory()+"."
+		l.NextAction = "Run its plan again to rebuild the journal from git, or remove these by hand."
+	case err != nil:
+		l.State, l.Reason = Invalid, err.Error()+"."
+	case r.start.Run == "" || git.Escape(r.start.Run) != r.folder:
+		l.State, l.Reason = Invalid, "Its journal records no start of this run."
+		l.NextAction = "Look at " + layout.Journal(r.state) + ". Without it, the next start rebuilds one from git."
+	default:
+		r.name, r.summary = layout.Run(r.start.Run), ledger.Summary()
+	}
+}
+
+func (r *run) inventory() string {
+	var parts []string
+	if _, err := os.Lstat(r.state); err == nil {
+		parts = append(parts, r.state)
+	}
+	private := 0
+	for _, ref := range slices.Sorted(maps.Keys(r.refs)) {
+		if branch, ok := strings.CutPrefix(ref, layout.Heads); ok {
+			parts = append(parts, "the branch "+branch)
+		} else {
+			private++
+		}
+	}
+	if private > 0 {
+		parts = append(parts, english.Plural(private, "ref", "")+" under "+layout.AllRefs+r.folder+"/")
+	}
+	return "there is only " + english.WordSeries(parts, "and")
+}
+
+// judge gives its state to a run whose journal can be trusted.
+func (r *run) judge(ctx context.Context, l *Leftover) error {
+	onto, err := r.landedOn(ctx)
+	if err != nil {
+		return err
+	}
+	checkout, err := r.repo.CheckedOutIn(ctx, r.branch())
+	if err != nil {
+		return err
+	}
+	word, hasBranch := record.ShellWord(r.start.Run), r.refs[r.branch()] != ""
+	switch open := len(r.summary.Tasks) - len(r.summary.Landed); {
+	case hasBranch && onto == "":
+		l.State, l.Reason, l.NextAction = Active, "Its branch has not landed.", "runplan land "+word
+	case hasBranch && open > 0:
+		l.State, l.Reason = Active, fmt.Sprintf("%d of its %s did not land, and can still be tried again.", open, english.Plural(len(r.summary.Tasks), "task", ""))
+		l.NextAction = fmt.Sprintf("runplan report %s; or, to give them up, git branch -D %s", word, r.name.Branch())
+	case checkout != "":
+		l.State, l.Reason = Active, "It has landed, but its branch is checked out in "+checkout+"."
+	case onto == "":
+		l.State, l.Reason = Orphan, "Its branch is gone, and nothing shows that it landed."
+		l.NextAction = fmt.Sprintf("git branch %s %s, to have it back; or remove %s by hand", r.name.Branch(), record.Short(r.lastTip), r.state)
+	default:
+		l.State, l.Reason = Archived, "All that its branch held is in "+strings.TrimPrefix(onto, layout.Heads)+"."
+	}
+	return nil
+}
+
+// delete takes the journal last, so that the next gc can finish what a crash leaves.
+func (r *run) delete(ctx context.Context) ([]string, error) {
+	ours := maps.Clone(r.refs)
+	maps.DeleteFunc(ours, func(ref, _ string) bool { return strings.HasPrefix(ref, r.branch()+"/") })
+	if err := r.repo.DropRefs(ctx, ours); err != nil {
+		return nil, err
+	}
+	return nil, errors.Join(os.RemoveAll(layout.Logs(r.state)), os.RemoveAll(r.state))
+}
