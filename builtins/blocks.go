@@ -21,6 +21,8 @@ type Blocks struct {
 	Seats      []Seat      `hcl:"seat,block" doc:"Which agents play a role."`
 	Prompts    []Prompt    `hcl:"prompt,block" doc:"The text that an agent is sent."`
 	Notifies   []Notify    `hcl:"notify,block" doc:"Tells a person of a quarantine, a hold or the run's end."`
+
+	Confidences []Confidence `hcl:"confidence,block" doc:"Points towards the confidence in a heal's diagnosis."`
 }
 
 // Class is a kind of failure.

@@ -54,6 +54,7 @@ type Facts struct {
 	Branch    BranchFacts    `expr:"branch" doc:"The integration branch."`
 	Doctor    DoctorFacts    `expr:"doctor" doc:"What doctor found. Only at step doctor."`
 	Exec      ExecFacts      `expr:"exec" doc:"A call of runplan exec."`
+	Heal      HealFacts      `expr:"heal" doc:"A heal of one command, outside any plan."`
 	Failure   FailureFacts   `expr:"failure" doc:"The failure that is being handled."`
 }
 

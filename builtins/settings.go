@@ -39,6 +39,16 @@ type Settings struct {
 	ResourceIntensive []string      `hcl:"resource_intensive" expr:"resource_intensive" doc:"Globs of the test files that the profile safe leaves out."`
 	GateProfile       string        `hcl:"gate_profile" expr:"gate_profile" enum:"safe,system,full" doc:"The profile of every gate and acceptance command that names none. Default: none."`
 
+	HealMinConfidence   int              `hcl:"heal_min_confidence" expr:"heal_min_confidence" min:"0" default:"80" doc:"The confidence below which a heal starts no fixer."`
+	HealMaxLines        int              `hcl:"heal_max_lines" expr:"heal_max_lines" min:"1" default:"20" doc:"The most lines that a heal may add and remove."`
+	HealMaxFiles        int              `hcl:"heal_max_files" expr:"heal_max_files" min:"1" default:"3" doc:"The most files that it may change."`
+	HealRecentCommits   int              `hcl:"heal_recent_commits" expr:"heal_recent_commits" min:"0" default:"10" doc:"How many of the last commits count as recent."`
+	HealProtected       []string         `hcl:"heal_protected" expr:"heal_protected" doc:"Globs of the files that a heal never changes, beside settings.protected."`
+	HealSecurityCommits string           `hcl:"heal_security_commits" expr:"heal_security_commits" doc:"A regular expression for the messages of commits whose files it never changes."`
+	HealHookCommands    []string         `hcl:"heal_hook_commands" expr:"heal_hook_commands" doc:"The starts of the commands that the post-tool hook heals, beside the gates."`
+	HealVersions        []VersionCommand `hcl:"heal_versions" expr:"heal_versions" doc:"The programs whose versions a diagnoser is told."`
+	HealLogFile         bool             `hcl:"heal_log_file" expr:"heal_log_file" doc:"Every heal keeps thoughts/HEALING.md current, and not only one with --apply."`
+
 	ExactOwnership bool `hcl:"exact_ownership" expr:"exact_ownership" doc:"A task that lists files may change no other."`
 	TestFirstProof bool `hcl:"test_first_proof" expr:"test_first_proof" doc:"A task's acceptance commands must fail before its change."`
 }

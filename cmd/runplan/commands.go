@@ -35,6 +35,7 @@ func program() *cli.Program {
 				landCommand,
 			}},
 			{Title: "Outside a plan", Commands: []*cli.Command{
+				healCommand,
 				triageCommand,
 				execCommand,
 				guardCommand,

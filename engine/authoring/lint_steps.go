@@ -10,7 +10,7 @@ import (
 
 var (
 	// No command fails at these steps.
-	stepsWithoutRules = []string{builtins.StepPlan, builtins.StepPreflight, builtins.StepFinish, builtins.StepExec, builtins.StepDoctor}
+	stepsWithoutRules = []string{builtins.StepPlan, builtins.StepPreflight, builtins.StepFinish, builtins.StepHeal, builtins.StepExec, builtins.StepDoctor}
 	// These are put to the policy only when they fail.
 	stepsWithoutChecks = []string{builtins.StepHealth, builtins.StepProvision, builtins.StepMerge, builtins.StepLand, builtins.StepInternal}
 	stepsWithProbes    = []string{builtins.StepGate, builtins.StepBaseline}

@@ -1,3 +1,211 @@
 // Package heal mends one failing command outside any plan: detect, diagnose,
-// fix and validate, with the policy's checks after each.
+// fix and validate. Each stage only observes; the policy's checks at step heal
+// say whether the next may follow.
 package heal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"runplan/builtins"
+	"runplan/engine"
+	"runplan/engine/fault"
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/step"
+	"runplan/rules"
+)
+
+const (
+	taskID = "heal"
+	// errandName names the refs and worktrees, apart from those of a run called heal.
+	errandName = "+heal"
+)
+
+// Options says what to heal. Of a run's options, those about plans do not apply.
+type Options struct {
+	engine.Options
+	Command []string  // a program and its arguments, or one line for the shell
+	Log     io.Reader // a runtime error; the command then only validates
+	Apply   bool      // also write the fix into the checkout
+
+	hook bool
+}
+
+// healing is one heal under way.
+type healing struct {
+	*engine.Errand
+	options  Options
+	event    Event
+	earlier  []Event
+	security *regexp.Regexp
+
+	folder   string // in which the command runs, from the project's root
+	snapshot string // the checkout, as a commit
+	files    []string
+	bare     bool         // the project's package manager is not installed
+	unfixed  step.Outcome // of the command on the snapshot
+	failure  failure
+	fixed    string // the snapshot with the fix
+	draft    draft
+	stop     *rules.Verdict
+}
+
+// Heal heals a command, and records what came of it. A failure that it leaves
+// to a person is an Event, not an error.
+func Heal(ctx context.Context, o Options) (*Event, error) {
+	if o.Progress == nil {
+		o.Progress = func(string) {}
+	}
+	errand, err := engine.NewErrand(ctx, o.Options, errandName)
+	if err != nil {
+		return nil, err
+	}
+	log, err := openLog(errand.Repo)
+	if err != nil {
+		errand.Close()
+		return nil, err
+	}
+	defer log.close()
+	defer errand.Close() // first: the lock covers its worktrees
+
+	h := &healing{Errand: errand, options: o, earlier: log.events, event: Event{Task: taskID, StartedAt: time.Now().UTC()}}
+	h.event.Logs = log.folderFor(h.event.StartedAt)
+	if err = h.prepare(ctx); err == nil {
+		err = h.run(ctx)
+	}
+	if err := cmp.Or(ctx.Err(), err); err != nil {
+		_ = os.RemoveAll(h.event.Logs) // no event names it
+		return nil, err
+	}
+	h.conclude(ctx, log)
+	return &h.event, nil
+}
+
+func (h *healing) prepare(ctx context.Context) (err error) {
+	if h.security, err = regexp.Compile(cmp.Or(h.Facts.Settings.HealSecurityCommits, `$^.`)); err != nil {
+		return fault.Invalid(builtins.ClassPolicyInvalid, fmt.Errorf("settings.heal_security_commits must be a regular expression: %w", err))
+	}
+	if h.snapshot, err = h.Snapshot(ctx); err != nil {
+		return err
+	}
+	if h.files, err = h.Repo.Files(ctx, h.snapshot); err != nil {
+		return err
+	}
+	if h.event.Command, err = h.commandLine(); err != nil {
+		return fault.Invalid(builtins.ClassUsage, err)
+	}
+	h.Facts.Task = builtins.TaskFacts{ID: taskID, Title: "Heal " + h.event.Command, Accept: []string{h.event.Command}}
+	h.Facts.Heal.Hook = h.options.hook
+	if err := h.Begin(ctx, h.snapshot, h.event.Logs); err != nil {
+		return err
+	}
+	return h.Preflight(builtins.RoleDiagnoser, builtins.RoleFixer)
+}
+
+// errNothingFails ends a heal whose command passes.
+var errNothingFails = errors.New("the command passes")
+
+func (h *healing) run(ctx context.Context) error {
+	for _, stage := range []struct {
+		name string
+		do   func(context.Context) error
+	}{
+		{builtins.HealDetected, h.detect},
+		{builtins.HealDiagnosed, h.diagnose},
+		{builtins.HealFixed, h.fix},
+		{builtins.HealValidated, h.validate},
+	} {
+		h.Facts.Heal.Stage = stage.name
+		if err := stage.do(ctx); errors.Is(err, errNothingFails) {
+			h.event.Status = Passing
+			return nil
+		} else if err != nil || h.stop != nil || !h.mayGoOn() {
+			return cmp.Or(ctx.Err(), err)
+		}
+	}
+	return h.deliver(ctx)
+}
+
+// mayGoOn asks the checks of step heal. A fix is also a fixer's change, which
+// those of a run judge too.
+func (h *healing) mayGoOn() bool {
+	f := h.Facts
+	f.Step = builtins.StepHeal
+	verdict := h.Objection(f)
+	if verdict.Class == "" && f.Heal.Stage == builtins.HealFixed {
+		f.Step = builtins.StepChange
+		verdict = h.Objection(f)
+	}
+	if verdict.Class != "" {
+		h.escalate(verdict, f)
+	}
+	return h.stop == nil
+}
+
+// escalate ends the heal, and keeps the facts on which that was decided.
+func (h *healing) escalate(verdict rules.Verdict, f builtins.Facts) {
+	h.stop = &verdict
+	e := &h.event
+	e.Status, e.FailClass, e.Rule, e.Origin = Escalated, verdict.Class, verdict.Rule, verdict.Origin
+	e.Message, e.Evidence = verdict.Message, verdict.Evidence
+	if e.Next = (record.Advice{}).Fill(h.Policy.Class(verdict.Class).Next); f.Step == builtins.StepChange {
+		e.Next = "Mend it by hand." // the class's own advice is about a plan
+	}
+	_ = os.WriteFile(filepath.Join(e.Logs, "facts.json"), builtins.EncodeFacts(f), 0o600) // the event holds the verdict itself
+}
+
+// failed ends the heal at a step that could not be done, and reports whether o is one.
+func (h *healing) failed(o step.Outcome) bool {
+	if !o.Failed || len(o.Gates) > 0 {
+		return false
+	}
+	h.escalate(h.Policy.Classify(o.Facts, builtins.Probes), o.Facts)
+	return true
+}
+
+// send asks the agent of a role, in a worktree of the snapshot.
+func (h *healing) send(ctx context.Context, role, prompt string) (step.Outcome, error) {
+	f := h.Facts
+	f.Agent = builtins.AgentFacts{Role: role, Tier: builtins.TierStandard}
+	o, verdict, err := h.Send(ctx, prompt, f, step.Dispatch{Base: h.snapshot, From: h.snapshot, Bare: h.bare})
+	if err == nil && verdict.Class != "" {
+		h.escalate(verdict, o.Facts)
+	}
+	return o, err
+}
+
+func (h *healing) say(format string, args ...any) {
+	h.options.Progress(taskID + ": " + fmt.Sprintf(format, args...))
+}
+
+func (h *healing) note(format string, args ...any) {
+	h.Notes = append(h.Notes, fmt.Sprintf(format, args...))
+}
+
+// conclude records the event. By now nothing may fail the heal: its branch exists.
+func (h *healing) conclude(ctx context.Context, log *eventLog) {
+	e := &h.event
+	e.Seconds, e.CostUSD = time.Since(e.StartedAt).Seconds(), h.Facts.Run.CostUSD
+	if e.Status == Passing {
+		_ = os.RemoveAll(e.Logs)
+		e.Logs = ""
+		return
+	}
+	e.Notes = h.Notes
+	if err := log.add(*e); err != nil {
+		h.note("The event could not be recorded: %v.", err)
+	}
+	if h.options.Apply || h.Facts.Settings.HealLogFile {
+		if err := updatePage(ctx, h.Repo, log.events); err != nil {
+			h.note("%v.", err)
+		}
+	}
+	e.Notes = h.Notes
+}

@@ -30,6 +30,9 @@ func Facts(p *rules.Policy, given dsl.Given) builtins.Facts {
 			builtins.ProbeOf(&f, probe).Ran = true
 		}
 	}
+	if f.Step == builtins.StepHeal && !given.Sets("heal.confidence") {
+		f.Heal.Confidence, _ = p.Confidence(f)
+	}
 	return builtins.Derive(f)
 }
 

@@ -1,0 +1,126 @@
+package heal
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"runplan/builtins"
+	"runplan/builtins/signature"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/step"
+	"runplan/engine/internal/testdiff"
+)
+
+const fixerPrompt = "heal-fixer"
+
+// fix sends the one fixer, and measures what it wrote.
+func (h *healing) fix(ctx context.Context) error {
+	o, err := h.send(ctx, builtins.RoleFixer, fixerPrompt)
+	// A lost login or a limit is no attempt at this error.
+	h.event.Attempted = o.Facts.Step == builtins.StepDispatch && (h.stop == nil || !h.EngineFailed(*h.stop))
+	if err != nil || o.Commit == "" || h.stop != nil && o.Commit == h.snapshot {
+		return err
+	}
+	lines, err := h.takeFix(ctx, o.Commit)
+	if err != nil {
+		return err
+	}
+	files := slices.Sorted(maps.Keys(lines))
+	if len(files) > 0 {
+		h.event.Fix = &Fix{Files: files, Summary: h.Relative(o.Facts.Agent.Summary)}
+		if err := h.measure(ctx, lines); err != nil {
+			return err
+		}
+	}
+	if h.stop != nil {
+		return nil
+	}
+	f := h.Facts
+	f.Agent, f.Change.By = o.Facts.Agent, builtins.RoleFixer
+	changed := h.Do(ctx, builtins.StepChange, step.Spec{Facts: f, Change: &step.Change{Base: h.snapshot, From: h.snapshot, Work: h.fixed}})
+	if h.failed(changed) {
+		return nil
+	}
+	h.Facts.Agent, h.Facts.Change, h.Facts.Guard = o.Facts.Agent, changed.Facts.Change, changed.Facts.Guard
+	if err := h.concerns(ctx, files); err != nil {
+		return err
+	}
+	return h.draftBranch(ctx, lines)
+}
+
+// takeFix leaves out new binary files, which are what running the tests left
+// behind, and counts the lines changed in the rest.
+func (h *healing) takeFix(ctx context.Context, work string) (map[string]int, error) {
+	lines, err := h.Repo.LinesChanged(ctx, h.snapshot, work)
+	if err != nil {
+		return nil, err
+	}
+	var built []string
+	for file, count := range lines {
+		if count < 0 && !slices.Contains(h.files, file) {
+			built = append(built, file)
+			delete(lines, file)
+		}
+	}
+	tree, err := h.Repo.Restore(ctx, work, h.snapshot, built)
+	if err == nil {
+		h.fixed, err = h.Repo.Commit(ctx, tree, h.snapshot, subjectStart+h.event.ErrorID)
+	}
+	return lines, err
+}
+
+// measure also saves the fix as a patch. A ref would keep the snapshot, and so
+// the user's uncommitted files, in the repository for good.
+func (h *healing) measure(ctx context.Context, lines map[string]int) error {
+	fix, facts := h.event.Fix, &h.Facts.Heal
+	patch, err := h.Repo.Patch(ctx, h.snapshot, h.fixed)
+	if err != nil {
+		return err
+	}
+	fix.Patch = filepath.Join(h.event.Logs, "fix.patch")
+	if err := os.WriteFile(fix.Patch, []byte(patch), 0o600); err != nil {
+		return err
+	}
+	before, err := testdiff.Read(ctx, h.Repo, h.snapshot, fix.Files)
+	if err != nil {
+		return err
+	}
+	after, err := testdiff.Read(ctx, h.Repo, h.fixed, fix.Files)
+	if err != nil {
+		return err
+	}
+	for _, file := range fix.Files {
+		kind, err := h.Repo.KindAt(ctx, h.fixed, file)
+		if err != nil {
+			return err
+		}
+		if lines[file] < 0 || kind == git.Link || kind == git.Submodule {
+			facts.Opaque = append(facts.Opaque, file)
+		}
+		facts.Lines += max(lines[file], 0)
+		for _, lost := range signature.Changed(file, before[file], after[file]) {
+			facts.Signatures = append(facts.Signatures, file+": "+lost)
+		}
+	}
+	fix.Lines, fix.Before = facts.Lines, fingerprint(before, fix.Files)
+	h.say("the fix changes %s", fix.size())
+	return nil
+}
+
+// addsSecret reports whether an edit brings in a line that the masker would hide something in.
+func addsSecret(mask func(string) string, before, after string) bool {
+	if mask(after) == after {
+		return false
+	}
+	kept := strings.Split(mask(after), "\n")
+	for line := range strings.SplitSeq(after, "\n") {
+		if !slices.Contains(kept, line) && !strings.Contains(before, strings.TrimSpace(line)) {
+			return true
+		}
+	}
+	return false
+}

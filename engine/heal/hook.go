@@ -1,0 +1,119 @@
+package heal
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"runplan/builtins"
+	"runplan/engine/fault"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/layout"
+	"runplan/engine/policy"
+)
+
+// toolCall is what an agent CLI tells a hook of a shell command that has ended.
+type toolCall struct {
+	Event string `json:"hook_event_name"`
+	Cwd   string `json:"cwd"`
+	Input struct {
+		Command string `json:"command"`
+		Dir     string `json:"dir_path"`
+	} `json:"tool_input"`
+	Response    json.RawMessage `json:"tool_response"`
+	Error       string          `json:"error"`
+	Interrupted bool            `json:"is_interrupt"`
+}
+
+// HookReply is what the CLI adds to the tool's result for its model.
+type HookReply struct {
+	Output struct {
+		Event   string `json:"hookEventName"`
+		Context string `json:"additionalContext"`
+	} `json:"hookSpecificOutput"`
+}
+
+var (
+	badExit = regexp.MustCompile(`(?i)exit[ _]?code"?:? *[1-9]`)
+	// plainCommand is one program with its arguments, perhaps after a cd. A hook
+	// must not run again whatever else an agent had joined to it.
+	plainCommand = regexp.MustCompile(`^(?:cd +([\w./@+-]+) *&& *)?((?:[\w ./:=@,+*%^\[\]-]|'[^'\n]*'|"[^"\n$\x60\\]*")+?)(?: +2>&1)?$`)
+)
+
+// Hook heals the command of a failed tool call, if the policy lists it. It
+// returns nil where it has nothing to say, and always inside runplan's own runs.
+func Hook(ctx context.Context, payload io.Reader, o Options) (*HookReply, error) {
+	var call toolCall
+	if os.Getenv("RUNPLAN_TASK")+os.Getenv("RUNPLAN_PORT") != "" {
+		return nil, nil
+	}
+	// The fields of another tool's call may be of other types.
+	if err := json.NewDecoder(payload).Decode(&call); err != nil && call.Event == "" {
+		return nil, fmt.Errorf("--hook reads a tool call as JSON on stdin: %w", err)
+	}
+	m := plainCommand.FindStringSubmatch(strings.TrimSpace(call.Input.Command))
+	if m == nil || call.Interrupted || !badExit.MatchString(call.Error+string(call.Response)) {
+		return nil, nil
+	}
+	o.Dir, o.Command, o.hook = enter(enter(cmp.Or(call.Cwd, o.Dir, "."), call.Input.Dir), m[1]), []string{m[2]}, true
+	if listed, err := isListed(ctx, o); !listed {
+		return nil, err
+	}
+	event, err := Heal(ctx, o)
+	if err != nil && fault.From(err).Class == builtins.ClassRunActive {
+		return nil, nil
+	} else if err != nil || event.Status == Passing {
+		return nil, err
+	}
+	reply := &HookReply{}
+	reply.Output.Event, reply.Output.Context = call.Event, "runplan heal looked at this failure.\n"+event.Text()
+	return reply, nil
+}
+
+// enter follows a cd, unless the CLI already reports the folder that it led to.
+func enter(dir, target string) string {
+	if filepath.IsAbs(target) {
+		return target
+	}
+	if info, err := os.Stat(filepath.Join(dir, target)); err == nil && info.IsDir() || !strings.HasSuffix(dir, "/"+filepath.Clean(target)) {
+		return filepath.Join(dir, target)
+	}
+	return dir
+}
+
+// isListed reports whether the command is a gate, or starts like one of settings.heal_hook_commands.
+func isListed(ctx context.Context, o Options) (bool, error) {
+	repo, err := git.Open(ctx, o.Dir)
+	if errors.Is(err, git.ErrNotARepo) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer repo.Close()
+	if isSlot(repo.Root) {
+		return false, nil // a CLI may keep runplan's variables from its hooks
+	}
+	p, err := policy.Load(repo.Root, o.Policies)
+	if err != nil {
+		return false, err
+	}
+	command := strings.Join(strings.Fields(o.Command[0]), " ")
+	return slices.ContainsFunc(p.Gates, func(gate builtins.Gate) bool { return gate.Run == command }) ||
+		slices.ContainsFunc(p.Settings.HealHookCommands, func(start string) bool { return strings.HasPrefix(command+" ", start+" ") }), nil
+}
+
+func isSlot(root string) bool {
+	home, err := layout.Home()
+	if err == nil {
+		home, err = filepath.EvalSymlinks(home)
+	}
+	return err == nil && strings.HasPrefix(root, filepath.Join(home, "slots")+"/")
+}

@@ -1,0 +1,202 @@
+test "what is healed at all" {
+  given  = { step = "heal", heal = { stage = "detected", cause = "gate-red-code" } }
+  expect = { checks = [] }
+
+  case "the code" {}
+  case "and what no rule explains, which is for the diagnoser" {
+    given = { heal = { cause = "unknown" } }
+  }
+  case "not a flake" {
+    given  = { heal = { cause = "gate-flaky" } }
+    expect = { checks = ["heal-leaves-flakes"], class = "heal-not-the-code" }
+  }
+  case "not the environment" {
+    given  = { heal = { cause = "gate-red-env" }, failure = { message = "A disk is full." } }
+    expect = { checks = ["heal-leaves-the-environment"], message = "A disk is full." }
+  }
+  case "not a missing package" {
+    given  = { heal = { cause = "dep-provision-failed" } }
+    expect = { checks = ["heal-leaves-dependencies"] }
+  }
+  case "not a lockfile" {
+    given  = { heal = { cause = "lockfile-out-of-sync" } }
+    expect = { checks = ["heal-leaves-dependencies"] }
+  }
+  case "not the sandbox" {
+    given  = { sandbox = { blamed = true } }
+    expect = { checks = ["heal-leaves-the-sandbox"] }
+  }
+  case "not an error that has had its fix" {
+    given  = { heal = { attempts = ["healed on runplan/heal-1"] } }
+    expect = { checks = ["heal-once"], class = "heal-already-tried", evidence = ["runplan/heal-1"] }
+  }
+  case "an error that was only diagnosed, when a person asks" {
+    given = { heal = { seen_before = true } }
+  }
+  case "but not when the hook does" {
+    given  = { heal = { seen_before = true, hook = true } }
+    expect = { checks = ["heal-hook-looks-once"] }
+  }
+}
+
+test "confidence in a diagnosis" {
+  given = {
+    step = "heal"
+    heal = { stage = "diagnosed", kind = "null-reference", place_exists = true, reached = true, recent = true, repeats = true }
+  }
+  expect = { checks = [] }
+
+  case "is 90 at most" {
+    given  = { settings = { heal_min_confidence = 100 } }
+    expect = { checks = ["heal-is-confident"], message = "The confidence is 90," }
+  }
+  case "of 80 is enough: an old null reference in a log" {
+    given = { heal = { recent = false, repeats = false } }
+  }
+  case "of 79 is not" {
+    given  = { heal = { confidence = 79 } }
+    expect = { checks = ["heal-is-confident"], class = "heal-low-confidence" }
+  }
+  case "of an unknown kind needs all the evidence" {
+    given = { heal = { kind = "unknown" } }
+  }
+  case "and no less" {
+    given  = { heal = { kind = "unknown", recent = false } }
+    expect = { checks = ["heal-is-confident"], message = "is 75,", evidence = ["No recent commit"] }
+  }
+  case "of a logic error may lack a recent commit" {
+    given = { heal = { kind = "logic-error", recent = false } }
+  }
+  case "but not a repeat as well" {
+    given  = { heal = { kind = "logic-error", recent = false, repeats = false } }
+    expect = { checks = ["heal-is-confident"], message = "is 75," }
+  }
+  case "falls short in a file that the failure does not reach" {
+    given  = { heal = { reached = false } }
+    expect = { checks = ["heal-is-confident"], message = "is 75,", evidence = ["Neither the trace"] }
+  }
+  case "gets nothing from a file that lacks the line" {
+    given  = { heal = { place_exists = false } }
+    expect = { checks = ["heal-is-confident"], message = "is 65," }
+  }
+  case "does not save a flake" {
+    given  = { heal = { kind = "flaky-test" } }
+    expect = { checks = ["heal-diagnosis-blames-the-code"], class = "heal-not-the-code" }
+  }
+  case "or a dependency conflict" {
+    given  = { heal = { kind = "dependency-conflict" } }
+    expect = { checks = ["heal-diagnosis-blames-the-code"] }
+  }
+  case "or a vulnerability" {
+    given  = { heal = { kind = "security" } }
+    expect = { checks = ["heal-leaves-sensitive-faults"], class = "heal-off-limits" }
+  }
+  case "is not lost by a diagnoser that writes" {
+    given  = { heal = { wrote = true } }
+    expect = { checks = ["heal-diagnoser-only-reads"] }
+  }
+}
+
+test "what is off limits" {
+  given  = { step = "heal", heal = { stage = "diagnosed", confidence = 90 } }
+  expect = { checks = ["heal-leaves-protected-paths"] }
+
+  case "auth" {
+    given  = { heal = { files = ["src/auth/login.ts"] } }
+    expect = { class = "heal-off-limits", message = "The fault lies in", evidence = ["src/auth/login.ts"] }
+  }
+  case "in any letter case" { given = { heal = { files = ["App/Security/Voter.php"] } } }
+  case "as a file" { given = { heal = { files = ["auth.py"] } } }
+  case "in camel case" { given = { heal = { files = ["src/authService.ts"] } } }
+  case "as middleware" { given = { heal = { files = ["src/middleware/authenticate.js"] } } }
+  case "migrations" { given = { heal = { files = ["db/migrations/001.py"] } } }
+  case "schemas" { given = { heal = { files = ["db/schema.sql"] } } }
+  case "secrets" { given = { heal = { files = ["api/.env.local"] } } }
+  case "package versions" { given = { heal = { files = ["web/package.json"] } } }
+  case "requirements" { given = { heal = { files = ["requirements-dev.txt"] } } }
+  case "CI config" { given = { heal = { files = [".github/dependabot.yml"] } } }
+  case "deployment" { given = { heal = { files = ["Dockerfile"] } } }
+  case "the policy" { given = { heal = { files = [".runplan/policy.hcl"] } } }
+  case "in one file of a fix" {
+    given  = { heal = { stage = "fixed", files = ["a.go", "go.mod"] } }
+    expect = { message = "The fix changes" }
+  }
+  case "not names that only look alike" {
+    given  = { heal = { files = ["blog/author.go", "authors/list.py", "src/environment.ts", "lock.go", "secretary.js"] } }
+    expect = { checks = [] }
+  }
+  case "a file that a security commit touched" {
+    given  = { heal = { files = ["a.go"], security_commits = ["a.go: 1234 Fix XSS"] } }
+    expect = { checks = ["heal-leaves-security-commits"], class = "heal-off-limits", evidence = ["Fix XSS"] }
+  }
+  case "also in a fix" {
+    given  = { heal = { stage = "fixed", files = ["a.go"], security_commits = ["a.go: 1234 Fix XSS"] } }
+    expect = { checks = ["heal-leaves-security-commits"] }
+  }
+}
+
+test "a heal's fix" {
+  given  = { step = "heal", heal = { stage = "fixed", files = ["a.go", "b.go", "c.go"], lines = 20 } }
+  expect = { class = "heal-fix-rejected" }
+
+  case "may change 20 lines in 3 files" { expect = { checks = [], class = "" } }
+  case "not 21" {
+    given  = { heal = { lines = 21 } }
+    expect = { checks = ["heal-changes-few-lines"], message = "21 lines" }
+  }
+  case "not 4" {
+    given  = { heal = { files = ["a.go", "b.go", "c.go", "d.go"] } }
+    expect = { checks = ["heal-changes-few-files"] }
+  }
+  case "not what cannot be counted" {
+    given  = { heal = { opaque = ["a.go"] } }
+    expect = { checks = ["heal-changes-few-lines"] }
+  }
+  case "not nothing" {
+    given  = { heal = { files = [], lines = 0 } }
+    expect = { checks = ["heal-changes-something"] }
+  }
+  case "no signature" {
+    given  = { heal = { signatures = ["a.go: func Add(a , b int)"] } }
+    expect = { checks = ["heal-keeps-signatures"] }
+  }
+  case "no secret" {
+    given  = { heal = { secrets = ["a.go"] } }
+    expect = { checks = ["heal-commits-no-secret"] }
+  }
+}
+
+test "a heal's validation" {
+  given  = { step = "heal", heal = { stage = "validated", passed = true } }
+  expect = { checks = [] }
+
+  case "passes" {}
+  case "needs the command to pass" {
+    given  = { exit = 1, heal = { passed = false } }
+    expect = { checks = ["heal-command-passes"], class = "heal-not-validated" }
+  }
+  case "with all its tests" {
+    given  = { heal = { lost_tests = 2 } }
+    expect = { checks = ["heal-runs-as-many-tests"] }
+  }
+  case "and because of the fix" {
+    given  = { heal = { passes_unfixed = true } }
+    expect = { checks = ["heal-fix-is-the-cure"], class = "heal-not-the-code" }
+  }
+  case "fails with a gate that the fix turns red" {
+    given  = { heal = { gates = [{ command = "go vet", error = "unreachable code", detected = true }] } }
+    expect = { checks = ["heal-gates-pass"], class = "heal-not-validated", evidence = ["go vet: unreachable code"] }
+  }
+  case "tolerates tests that were failing" {
+    given  = { heal = { gates = [{ command = "go test", tolerated = true }] } }
+    expect = { checks = ["heal-gates-were-green"], message = "go test" }
+  }
+  case "and a detected gate that fails as it did" {
+    given  = { heal = { gates = [{ detected = true, unchanged = true }] } }
+    expect = { checks = ["heal-gates-were-green"] }
+  }
+  case "but not one that was asked for" {
+    given  = { heal = { gates = [{ unchanged = true }] } }
+    expect = { checks = ["heal-gates-pass", "heal-gates-were-green"] }
+  }
+}
