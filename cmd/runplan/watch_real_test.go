@@ -95,7 +95,20 @@ func (t *terminal) await(look func() string, patterns ...string) string {
 	}
 }
 
-func (t *terminal) screen() string     { return t.tmux("capture-pane", "-p") }
+// screen has spaces where the cursor was moved by a tab, which tmux keeps.
+func (t *terminal) screen() string {
+	var screen string
+	for piece := range strings.SplitAfterSeq(t.tmux("capture-pane", "-p"), "\t") {
+		piece, tabbed := strings.CutSuffix(piece, "\t")
+		if screen += piece; tabbed {
+			screen += strings.Repeat(" ", 8-lastColumn(screen)%8)
+		}
+	}
+	return screen
+}
+
+func lastColumn(text string) int { return ansi.StringWidth(text[strings.LastIndex(text, "\n")+1:]) }
+
 func (t *terminal) coloured() string   { return t.tmux("capture-pane", "-p", "-e") }
 func (t *terminal) scrollback() string { return t.tmux("capture-pane", "-p", "-J", "-S", "-") }
 
@@ -126,7 +139,7 @@ func TestRealLiveView(t *testing.T) {
 		screen := term.await(term.screen, append(picture, fmt.Sprintf(`^.{%d}COST$`, width-5))...)
 		column := func(word string) int {
 			before, _, _ := strings.Cut(screen, word)
-			return ansi.StringWidth(before[strings.LastIndex(before, "\n")+1:])
+			return lastColumn(before)
 		}
 		if column("implementer") != column("STEP") {
 			t.Errorf("wide characters have moved a column:\n%s", screen)

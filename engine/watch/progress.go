@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"runplan/builtins"
+	"runplan/builtins/logtext"
 	"runplan/engine/internal/journal"
 	"runplan/engine/internal/record"
 )
@@ -19,6 +20,9 @@ type progress struct {
 }
 
 func (p *progress) add(r journal.Record) {
+	if text := record.Event(r); text != "" {
+		p.Activity, p.ActivityAt = text, r.TS
+	}
 	switch r.Kind {
 	case record.TaskLeased:
 		d := record.Detail[record.Dispatched](r)
@@ -41,9 +45,6 @@ func (p *progress) add(r journal.Record) {
 	case record.TaskLanded, record.TaskQuarantined, record.TaskSkipped, record.TaskPending, record.ChoreDone:
 		p.stop(r.TS)
 		p.Step = ""
-	}
-	if text := record.Event(r); text != "" {
-		p.Activity, p.ActivityAt = text, r.TS
 	}
 }
 
@@ -91,6 +92,7 @@ func (p *progress) running(name string) *Step {
 func (p *progress) climb(at time.Time, d record.Decision) {
 	p.Rung = &Rung{FailClass: d.FailClass, Number: d.Rung + 1, Action: d.Action}
 	p.Step, p.since = Queued, cmp.Or(p.since, at)
+	p.Activity = cmp.Or(logtext.Clip(logtext.Line(d.Message), longestActivity), p.Activity) // the rung says the rest
 	switch d.Action {
 	case builtins.ActionWait:
 		p.Step, p.Until = Waiting, at.Add(time.Duration(d.WaitSeconds*float64(time.Second)))

@@ -41,7 +41,7 @@ func Watch(ctx context.Context, term *Console, o engine.Options) (*engine.Result
 			}
 			lines.hold()
 			defer lines.release()
-			live := view.Live{Run: watch.Follow(o.Dir, stored), Events: lines.latest, Keys: "q plain lines  ctrl-c interrupt"}
+			live := view.Live{Run: watch.Follow(o.Dir, stored), Events: lines.latest, Keys: []string{"q plain lines", "ctrl-c interrupt"}}
 			if err := live.Show(running); err != nil {
 				lines.note("run: the live view has closed: " + err.Error())
 			}
@@ -61,7 +61,7 @@ func ShowStatus(ctx context.Context, term *Console, run *watch.Run, follow bool)
 	state, err := run.State(ctx)
 	if err == nil && follow && state.Live && term.hasScreen() {
 		follow = false
-		if err = (view.Live{Run: run, Keys: "q leave; the run goes on"}).Show(ctx); err == nil {
+		if err = (view.Live{Run: run, Keys: []string{"q leave; the run goes on"}}).Show(ctx); err == nil {
 			state, err = run.State(ctx)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	widestFrame  = 160
+	widestFrame  = 132
 	widestID     = 16
 	widestWorker = 14
 	stepWidth    = len("implementer")
@@ -26,7 +26,7 @@ const (
 type frame struct {
 	*watch.State
 	events        []string // the latest lines of progress
-	keys          string
+	keys          []string
 	width, height int
 	top           int // the first line of the task list that is shown
 }
@@ -73,7 +73,7 @@ func (f frame) draw() (picture string, top int) {
 	if len(shown) < len(list) {
 		position = fmt.Sprintf("↑↓ %d-%d of %d", shown[0].number, shown[len(shown)-1].number, len(tasks))
 	}
-	lines = slices.Concat(lines, make([]string, room-len(shown)), events, []string{faint.paint(spread(f.keys, position, f.width))})
+	lines = slices.Concat(lines, make([]string, room-len(shown)), events, []string{f.foot(position)})
 	lines = lines[:min(len(lines), max(f.height, 0))]
 	for i, line := range lines {
 		lines[i] = cut(" "+line, full)
@@ -100,7 +100,7 @@ func listLines(tasks []watch.Task) []listLine {
 	for i := range tasks {
 		task := &tasks[i]
 		list = append(list, listLine{task, i + 1, false})
-		if task.Status == watch.TaskRunning || task.Status == watch.TaskQuarantined {
+		if task.Status != watch.TaskLanded && task.Status != watch.TaskPending {
 			list = append(list, listLine{task, i + 1, true})
 		}
 	}
@@ -122,13 +122,22 @@ func (f frame) head() []string {
 	lines := []string{
 		spread(bold.paint(clean(f.Run))+faint.paint(" on "+clean(f.Branch)), listed("  ", status.paint(string(f.Status)), span(f.Seconds), dollars(f.CostUSD)), f.width),
 		f.bar(counts),
-		strings.Join(counted, "  "),
+		cut(strings.Join(counted, "  "), f.width),
 	}
 	for _, hold := range f.Holds {
 		what, when := holdWords(hold, f.Now)
 		lines = append(lines, warning.paint(spread(what, when, f.width)))
 	}
 	return lines
+}
+
+func (f frame) foot(position string) string {
+	var keys []string
+	for _, key := range f.keys {
+		name, meaning, _ := strings.Cut(key, " ")
+		keys = append(keys, bold.paint(name)+" "+faint.paint(meaning))
+	}
+	return spread(strings.Join(keys, "   "), position, f.width)
 }
 
 // bar gives each status its share of the width. Its glyphs differ, so that it
@@ -211,7 +220,7 @@ func (f frame) remarkLine(task watch.Task, c columns) string {
 	indent, words := c.id+4, faint.paint(remark(task))
 	if task.Status == watch.TaskQuarantined {
 		words = bad.paint(remark(task)) + "  " + faint.paint(clean(task.Reason))
-	} else if task.Rung != nil {
+	} else if task.Status == watch.TaskRunning && task.Rung != nil {
 		words = warning.paint(rungWords(task)) + "  " + words
 	}
 	return spaces(indent) + spread(words, faint.paint(ago(task, f.Now)), f.width-indent)

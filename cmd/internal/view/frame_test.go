@@ -18,7 +18,7 @@ func exampleState(t *testing.T) *watch.State {
 	err := json.Unmarshal([]byte(`{
 		"run": "shop", "branch": "runplan/shop", "status": "running", "live": true, "pid": 7, "seconds": 3725, "costUsd": 3.2,
 		"now": "2026-01-02T03:00:00Z", "landed": ["t1"],
-		"holds": [{"on": "agent mine", "failClass": "limit", "until": "2026-01-02T03:42:10Z"}],
+		"holds": [{"on": "agent /opt/bin/mine", "failClass": "limit", "until": "2026-01-02T03:42:10Z"}],
 		"tasks": [
 			{"id": "t1", "title": "Add the cart", "status": "landed", "seconds": 61, "costUsd": 2, "steps": [{"worker": "w1"}, {"worker": "w2"}]},
 			{"id": "t2", "title": "支払い画面を追加して、注文の確認メールを送信する", "status": "running", "step": "fixer", "worker": "w2",
@@ -34,7 +34,7 @@ func exampleState(t *testing.T) *watch.State {
 }
 
 func TestFrame(t *testing.T) {
-	picture, _ := frame{State: exampleState(t), keys: "q leave", events: []string{"03:00:00 t1: landed"}, width: 80, height: 18}.draw()
+	picture, _ := frame{State: exampleState(t), keys: []string{"q leave"}, events: []string{"03:00:00 t1: landed"}, width: 80, height: 18}.draw()
 	var got []string
 	for line := range strings.Lines(ansi.Strip(picture)) {
 		got = append(got, strings.TrimRight(line, " \n"))

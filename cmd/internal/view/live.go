@@ -20,7 +20,7 @@ const refresh = 250 * time.Millisecond
 type Live struct {
 	Run    *watch.Run
 	Events func() []string // the latest lines of progress; may be nil
-	Keys   string          // what q and ctrl-c do
+	Keys   []string        // each a key, a space and what it does
 }
 
 // Show returns once the run has ended, ctx is done, or a key closes the view.

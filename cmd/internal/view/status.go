@@ -90,7 +90,11 @@ func closing(s *watch.State) []string {
 	}
 	for _, hold := range s.Holds {
 		what, when := holdWords(hold, s.Now)
-		lines = append(lines, listed(" ", "It is "+what+", "+when+".", clean(hold.Next)))
+		advice := ""
+		if hold.Until.IsZero() { // any other lifts by itself
+			advice = hold.Next
+		}
+		lines = append(lines, listed(" ", "It is "+what+", "+when+".", clean(hold.Message), clean(advice)))
 	}
 	if s.LandedOn != "" {
 		lines = append(lines, "It has been brought into "+clean(s.LandedOn)+".")

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +25,9 @@ func tally(s *watch.State) map[string]int {
 }
 
 func holdWords(hold watch.Hold, now time.Time) (what, when string) {
+	if agent, ok := strings.CutPrefix(hold.On, "agent "); ok {
+		hold.On = "agent " + filepath.Base(agent) // a wrapper's path would fill the line
+	}
 	what = clean(fmt.Sprintf("holding %s: %s", hold.On, hold.FailClass))
 	switch {
 	case hold.Until.IsZero():
