@@ -16,8 +16,7 @@ import (
 
 const (
 	longestQueue = 256
-	// grace is what is left for earlier notices once the run has ended, and for
-	// all of them once it is interrupted.
+	// grace is how long the ending waits its turn, and an interrupted run for any notice.
 	grace = 2 * time.Second
 )
 
@@ -26,16 +25,18 @@ type Notifier struct {
 	reader   reader
 	channels []*channel
 	ending   *event
-	sending  sync.WaitGroup
-	giveUp   context.CancelFunc // on the queues
 }
 
 // channel is one block.
 type channel struct {
 	builtins.Notify
-	dir   string
-	env   []string
-	queue chan event
+	dir string
+	env []string
+
+	queue   chan event
+	drained chan struct{}
+	sending context.Context
+	giveUp  context.CancelFunc
 
 	warn   func(line string)
 	warned sync.Map
@@ -45,10 +46,8 @@ type channel struct {
 // wrong, from any goroutine.
 func New(blocks []builtins.Notify, dir string, env []string, warn func(line string)) *Notifier {
 	n := &Notifier{}
-	var ctx context.Context
-	ctx, n.giveUp = context.WithCancel(context.Background())
 	for _, block := range blocks {
-		c := &channel{Notify: block, dir: dir, env: env, warn: warn, queue: make(chan event, longestQueue)}
+		c := &channel{Notify: block, dir: dir, env: env, warn: warn}
 		if c.Run == "" {
 			// Better said now than when nobody is watching.
 			if _, err := c.address(); err != nil {
@@ -56,12 +55,8 @@ func New(blocks []builtins.Notify, dir string, env []string, warn func(line stri
 				continue
 			}
 		}
+		c.open()
 		n.channels = append(n.channels, c)
-		n.sending.Go(func() {
-			for e := range c.queue {
-				c.deliver(ctx, e)
-			}
-		})
 	}
 	return n
 }
@@ -80,6 +75,9 @@ func (n *Notifier) Tell(written journal.Record) {
 		return
 	}
 	for _, c := range n.channels {
+		if !slices.Contains(c.On, e.Event) {
+			continue
+		}
 		select {
 		case c.queue <- e:
 		default:
@@ -88,38 +86,51 @@ func (n *Notifier) Tell(written journal.Record) {
 	}
 }
 
-// Close sends the run's ending, after what is queued. It returns within a
-// grace and one timeout; sooner if ctx is done.
+// Close sends the run's ending, and waits for what is under way: for a grace
+// and one timeout at most, and only for the grace once ctx is done.
 func (n *Notifier) Close(ctx context.Context) {
 	if n == nil {
 		return
 	}
-	last, hurry := context.WithCancel(context.WithoutCancel(ctx))
-	defer hurry()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, hurry) })()
+	var closing sync.WaitGroup
 	for _, c := range n.channels {
-		close(c.queue)
+		closing.Go(func() { c.close(ctx, n.ending) })
 	}
-	defer n.giveUp()
-	defer time.AfterFunc(grace, n.giveUp).Stop()
-	n.sending.Wait()
-	for _, c := range n.channels {
-		if n.ending != nil {
-			n.sending.Go(func() { c.deliver(last, *n.ending) })
-		}
-	}
-	n.sending.Wait()
+	closing.Wait()
 }
 
-func (c *channel) deliver(ctx context.Context, e event) {
-	if !slices.Contains(c.On, e.Event) {
-		return
+func (c *channel) open() {
+	c.queue, c.drained = make(chan event, longestQueue), make(chan struct{})
+	c.sending, c.giveUp = context.WithCancel(context.Background())
+	go func() {
+		defer close(c.drained)
+		for e := range c.queue {
+			c.deliver(e)
+		}
+	}()
+}
+
+func (c *channel) close(ctx context.Context, ending *event) {
+	defer c.giveUp()
+	defer time.AfterFunc(grace+c.Timeout, c.giveUp).Stop()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, c.giveUp) })()
+	close(c.queue)
+	select {
+	case <-c.drained:
+	case <-time.After(grace):
 	}
-	bounded, cancel := context.WithTimeout(ctx, c.Timeout)
+	if ending != nil && slices.Contains(c.On, ending.Event) {
+		c.deliver(*ending)
+	}
+	<-c.drained
+}
+
+func (c *channel) deliver(e event) {
+	bounded, cancel := context.WithTimeout(c.sending, c.Timeout)
 	defer cancel()
 	switch err := c.send(bounded, e); {
 	case err == nil:
-	case ctx.Err() != nil:
+	case c.sending.Err() != nil:
 		c.complain("the run has ended, and does not wait for it")
 	case bounded.Err() != nil:
 		c.complain("it took longer than its timeout of " + c.Timeout.String())

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -18,7 +19,7 @@ import (
 const secret = "/hooks/T0K3N"
 
 // notifyOf tells a webhook of a run with that many quarantines, and returns the warnings.
-func notifyOf(t *testing.T, address string, quarantines int) string {
+func notifyOf(ctx context.Context, address string, quarantines int) string {
 	var mu sync.Mutex
 	var warnings []string
 	block := builtins.Notify{URLEnv: "HOOK", On: []string{builtins.EventQuarantine, builtins.EventEnd}, Timeout: time.Minute}
@@ -34,7 +35,7 @@ func notifyOf(t *testing.T, address string, quarantines int) string {
 		tell(record.TaskQuarantined, "<!here>", record.Stopped{FailClass: "red"})
 	}
 	tell(record.RunDone, "", record.Summary{Landed: []string{"b"}, Skipped: []string{"c"}, Tasks: make([]record.Result, 2)})
-	n.Close(t.Context())
+	n.Close(ctx)
 	return strings.Join(warnings, "\n")
 }
 
@@ -63,7 +64,7 @@ func serve(t *testing.T, answer func(event, http.ResponseWriter, *http.Request))
 
 func TestAWebhookGetsItsEventsInOrder(t *testing.T) {
 	address, sent := serve(t, func(event, http.ResponseWriter, *http.Request) {})
-	if warnings := notifyOf(t, address, 1); warnings != "" {
+	if warnings := notifyOf(t.Context(), address, 1); warnings != "" {
 		t.Error(warnings)
 	}
 	var got []string
@@ -83,7 +84,7 @@ func TestAFailureIsSaidOnceWithoutTheAddress(t *testing.T) {
 	})
 	rude, _ := serve(t, func(event, http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	for address, want := range map[string]string{broken: "answered 410 Gone", moved: "answered 307", rude: "EOF", "ftp:/" + secret: "$HOOK holds no http"} {
-		got := notifyOf(t, address, 3)
+		got := notifyOf(t.Context(), address, 3)
 		if !strings.Contains(got, want) || strings.Contains(got, "\n") || strings.Contains(got, secret) {
 			t.Errorf("got %q; want one line with %q", got, want)
 		}
@@ -91,12 +92,16 @@ func TestAFailureIsSaidOnceWithoutTheAddress(t *testing.T) {
 }
 
 func TestABacklogDoesNotKeepTheEndingBack(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
 	address, sent := serve(t, func(e event, _ http.ResponseWriter, r *http.Request) {
-		if e.Event != builtins.EventEnd {
+		if e.Event == builtins.EventEnd {
+			interrupt() // or the rest would take a whole timeout
+		} else {
 			<-r.Context().Done()
 		}
 	})
-	warnings := notifyOf(t, address, 2*longestQueue)
+	warnings := notifyOf(ctx, address, 2*longestQueue)
 	if events := sent(); len(events) > 2 || !slices.ContainsFunc(events, func(e event) bool { return e.Event == builtins.EventEnd }) {
 		t.Errorf("it was sent %v", events)
 	}
