@@ -69,6 +69,7 @@ func steering(flags *pflag.FlagSet, order *steer.Order) cli.Action {
 		for _, name := range restartFlags {
 			flags.AddFlag(start.Lookup(name))
 		}
+		cli.PlainFlag(flags)
 	}
 	return func(ctx context.Context, term *cli.Console, args []string) (err error) {
 		if err := nameTarget(order, args); err != nil {
