@@ -19,12 +19,22 @@ import (
 
 // openErrand takes the run's own gates and policy files, unless others are named.
 func (l *landing) openErrand(ctx context.Context) (err error) {
+	given := l.past.start.Given
 	o := engine.Options{
 		Dir: l.options.Dir, Base: l.past.start.BaseSha, Policies: l.options.Policies, Gates: l.options.Gates,
-		Offline: l.options.Offline, Progress: l.options.Progress,
+		Offline: l.options.Offline || given.Offline, Progress: l.options.Progress,
 	}
 	if len(o.Gates) == 0 {
 		o.Gates = l.past.start.Gates
+	}
+	for _, path := range given.Policies {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(given.Dir, path)
+		}
+		// Without one that is gone, the journal still has its gates.
+		if _, err := os.Stat(path); err == nil && len(l.options.Policies) == 0 {
+			o.Policies = append(o.Policies, path)
+		}
 	}
 	if l.errand, err = engine.NewErrand(ctx, o, "+land-"+l.Run); err == nil {
 		l.repo = l.errand.Repo
