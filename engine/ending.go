@@ -71,7 +71,7 @@ func (m *machine) keepWork(t *task, then func()) {
 	if t.Stage != stageRescue {
 		rescue.Commit = cmp.Or(rescue.Commit, t.Interrupted)
 	}
-	if t.Stage == stageDispatch && t.Conflict == nil && writesWork(t.call().Step) {
+	if t.isMidDispatch() && t.Conflict == nil && writesWork(t.call().Step) {
 		rescue.Attempt = t.call().Step
 	}
 	if rescue.Commit == "" && rescue.Attempt == "" {
@@ -85,6 +85,13 @@ func (m *machine) keepWork(t *task, then func()) {
 		}
 		then()
 	})
+}
+
+// isMidDispatch reports whether an agent was sent whose work has not been handed
+// back: it is still at work, or runplan itself failed at that step.
+func (t *task) isMidDispatch() bool {
+	lost := func(f *failure) bool { return f.Step == builtins.StepInternal && f.Redo == stageDispatch }
+	return len(t.Calls) > 0 && (t.Stage == stageDispatch || slices.ContainsFunc(t.Failures, lost))
 }
 
 func (m *machine) skip(t *task, why string) {

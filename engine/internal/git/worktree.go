@@ -104,6 +104,12 @@ func (w Worktree) WriteTree(ctx context.Context) (string, error) {
 	return strings.TrimSpace(out), err
 }
 
+// Unstaged returns the paths that [Worktree.AddAll] would stage or take out.
+func (w Worktree) Unstaged(ctx context.Context) ([]string, error) {
+	out, err := w.git(ctx, "", "ls-files", "-z", "--others", "--modified", "--exclude-standard")
+	return records(out), err
+}
+
 // Untracked returns the files that are neither in the index nor ignored. A
 // repository inside the worktree is one path, with a slash at its end.
 func (w Worktree) Untracked(ctx context.Context) ([]string, error) {

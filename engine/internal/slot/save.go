@@ -89,6 +89,11 @@ func (c *checkout) read(ctx context.Context, forced, excluded []string) (string,
 	if err != nil {
 		return "", err
 	}
+	return c.withoutStrays(ctx, tree, excluded)
+}
+
+// withoutStrays takes the strays out of tree, which is what is staged.
+func (c *checkout) withoutStrays(ctx context.Context, tree string, excluded []string) (string, error) {
 	strays, err := c.strays(ctx, tree, excluded)
 	if err != nil || strays == nil {
 		return tree, err

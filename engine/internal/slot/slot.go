@@ -113,6 +113,9 @@ func (s *Slot) Staged(base string, do func() error) error {
 func (s *Slot) Snapshot(ctx context.Context, parent, message string) (commit, tree string, err error) {
 	s.state = saveFailed
 	work, err := s.top.save(ctx, s.note.KeepRef, s.note.Excluded)
+	if err != nil && s.note.KeepRef != "" && s.keepWhatGitTakes(ctx, parent, message) == nil {
+		err = fmt.Errorf("%w\nThe files that git does take are saved; the rest stay in that worktree", err)
+	}
 	if err == nil {
 		work.tree, err = s.withoutDisowned(ctx, work.tree)
 	}
