@@ -71,7 +71,24 @@ func Runconfig(state string) string { return filepath.Join(state, "runconfig.jso
 // Slots is the folder for the run's worktrees, outside the repository.
 func (r Run) Slots(repo *git.Repo) (string, error) {
 	home, err := Home()
-	return r.SlotsUnder(home, repo.CommonDir), err
+	slots := r.SlotsUnder(home, repo.CommonDir)
+	for _, own := range []string{repo.Root, repo.CommonDir} {
+		if err == nil && isWithin(slots, own) {
+			err = fmt.Errorf("worktrees would go to %s, inside %s, where they would be part of the project. Set RUNPLAN_HOME to a folder outside it.", home, own)
+		}
+	}
+	return slots, err
+}
+
+// isWithin sees through links, and takes a path that does not exist yet.
+func isWithin(path, folder string) bool {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if real, err := filepath.EvalSymlinks(path); err == nil {
+			inside, err := filepath.Rel(folder, real)
+			return err == nil && filepath.IsLocal(inside)
+		}
+	}
+	return false
 }
 
 // SlotsUnder is [Run.Slots] for a given home and git folder.
