@@ -30,7 +30,7 @@ type Class struct {
 	dsl.Block
 	Scope   string `hcl:"scope" enum:"task,engine,run" default:"\"task\"" doc:"Whose failure it is."`
 	Summary string `hcl:"summary" doc:"What it means, in a sentence."`
-	Next    string `hcl:"next" doc:"What a person should do about it."`
+	Next    string `hcl:"next" doc:"What a person should do about it. In a runplan command between backticks, the words RUN and TASK are filled in."`
 }
 
 // Rule classifies a step that failed, or asks for a probe first.

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -18,10 +19,10 @@ import (
 // listenEvery is how often a run looks for requests in its journal.
 const listenEvery = 200 * time.Millisecond
 
-// listen delivers the requests that are appended from now on, until ctx ends.
+// listen delivers the requests that were appended after this start began, until ctx ends.
 func (r *runner) listen(ctx context.Context) <-chan record.Request {
 	requests := make(chan record.Request)
-	follower, heard := journal.Follower{Path: layout.Journal(r.state)}, r.heard
+	follower, heard := journal.Follower{Path: layout.Journal(r.state)}, maps.Clone(r.heard)
 	if heard == nil {
 		return nil // a rehearsal
 	}
@@ -38,6 +39,31 @@ func (r *runner) listen(ctx context.Context) <-chan record.Request {
 		}
 	}()
 	return requests
+}
+
+// unlessStopped does work that follows the last task, and gives it up for a stop.
+func (r *runner) unlessStopped(ctx context.Context, m *machine, work func(context.Context, *machine)) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work(ctx, m)
+	}()
+	for requests := r.listen(ctx); ; {
+		select {
+		case <-done:
+			return
+		case request := <-requests:
+			if request.Verb == record.VerbStop && seal.Holds(r.state, request) {
+				cancel()
+				<-done
+				m.requests = nil // those that came too late for it
+				r.append(m.steer(wallClock(), request).Records...)
+				return
+			}
+		}
+	}
 }
 
 func unheard(records []journal.Record, heard map[string]bool) (requests []record.Request) {

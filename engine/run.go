@@ -105,7 +105,7 @@ func (r *runner) run(ctx context.Context, start position) (*Result, error) {
 	}
 	refusal, interrupted := r.drive(ctx, m)
 	if refusal == nil && !interrupted && !m.stopping {
-		r.auditGreen(ctx, m)
+		r.unlessStopped(ctx, m, r.auditGreen)
 		interrupted = ctx.Err() != nil
 	}
 	ctx = context.WithoutCancel(ctx)

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"runplan/builtins"
 	"runplan/engine/internal/record"
 	"runplan/engine/internal/step"
 	"runplan/engine/plan"
@@ -84,7 +85,7 @@ func (s *simulation) goesOn(m *machine) bool {
 	if !m.stopping && len(s.whims) == 0 && !slices.ContainsFunc(m.requests, func(r record.Request) bool { return r.Task != "" }) {
 		return false
 	}
-	s.checkRescued()
+	s.checkRescued(s.summary())
 	s.journal, s.steered = append(s.journal, record.New(s.now, record.RunDone, "", "", nil)), true
 	if len(s.whims) > 0 {
 		s.nextWhim()
@@ -104,7 +105,7 @@ func takeUnanswered(m *machine, h *history) {
 // cutShort is how a step ends that has heard its cancellation.
 func cutShort(spec step.Spec) step.Outcome {
 	o := step.Outcome{Facts: spec.Facts, Failed: true}
-	o.Facts.Step, o.Facts.Error = "internal", "context canceled"
+	o.Facts.Step, o.Facts.Error = builtins.StepInternal, "context canceled"
 	return o
 }
 
@@ -118,7 +119,7 @@ func (s *simulation) summary() *Summary {
 
 // checkRescued holds every task that has written something since its last
 // fresh start, and has not landed, to having a rescue branch.
-func (s *simulation) checkRescued() {
+func (s *simulation) checkRescued(summary *Summary) {
 	wrote := map[string]bool{}
 	for _, r := range s.journal {
 		if r.Kind == record.TaskAfresh || r.Kind == record.ReconcileRerun {
@@ -128,7 +129,7 @@ func (s *simulation) checkRescued() {
 			wrote[r.Task] = wrote[r.Task] || s.world.commits[record.Detail[record.Dispatched](r).Commit].tree[r.Task]
 		}
 	}
-	for _, task := range s.summary().Tasks {
+	for _, task := range summary.Tasks {
 		if task.Status != record.StatusLanded && wrote[task.ID] && task.Work == "" {
 			s.fail("%s is %s, and its work is on no rescue branch", task.ID, task.Status)
 		}
@@ -137,7 +138,7 @@ func (s *simulation) checkRescued() {
 
 // checkObeyed reads the journal as the person would. It reports whether they
 // changed any task's fate.
-func (s *simulation) checkObeyed() (meddled bool) {
+func (s *simulation) checkObeyed(summary *Summary) (meddled bool) {
 	var still bool
 	waiting, aside, accepted := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, r := range s.journal {
@@ -166,7 +167,6 @@ func (s *simulation) checkObeyed() (meddled bool) {
 			s.fail("the request %s has no answer", id)
 		}
 	}
-	summary := s.summary()
 	for _, task := range summary.Tasks {
 		planned := s.planned(task.ID)
 		lacks := slices.ContainsFunc(planned.Deps, func(need string) bool { return !slices.Contains(summary.Landed, need) })
@@ -174,6 +174,6 @@ func (s *simulation) checkObeyed() (meddled bool) {
 			s.fail("%s is %s, and skipped by hand: %v", task.ID, task.Status, aside[task.ID])
 		}
 	}
-	s.checkRescued()
+	s.checkRescued(summary)
 	return meddled
 }

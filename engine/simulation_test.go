@@ -176,7 +176,8 @@ func (s *simulation) checkRunning() {
 }
 
 func (s *simulation) checkEnding() {
-	meddled, summary := s.checkObeyed(), s.summary()
+	summary := s.summary()
+	meddled := s.checkObeyed(summary)
 	taken, holds, goes, paid := map[string]bool{}, map[string]int{}, map[string]int{}, 0
 	for _, r := range s.journal {
 		if r.Kind == record.TaskAfresh {

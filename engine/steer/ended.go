@@ -30,7 +30,7 @@ func (r *run) whenEnded(ctx context.Context, order Order, request record.Request
 		return nil
 	case order.Verb == Skip:
 		return r.skipEnded(request.Task, reply)
-	case order.Verb == Resume && r.done && len(summary.Pending) == 0:
+	case order.Verb == Resume && r.done && !r.stopped && len(summary.Pending) == 0:
 		reply.Message = fmt.Sprintf("The run %s has ended, and no task is pending.", r.name)
 		if len(summary.Quarantined) > 0 {
 			reply.Message += r.advise(summary.Quarantined[0].Task, " A quarantined task gets another go with `runplan retry RUN TASK`.")

@@ -103,6 +103,7 @@ type run struct {
 	ledger  record.Ledger
 	start   record.Start
 	done    bool // its last start ended with a report
+	stopped bool // by a person
 	onFleet bool
 	answers map[string]record.Answer
 }
@@ -155,7 +156,9 @@ func (r *run) read() error {
 		r.ledger.Add(written)
 		switch written.Kind {
 		case record.RunStart:
-			r.start, r.done = record.Detail[record.Start](written), false
+			r.start, r.done, r.stopped = record.Detail[record.Start](written), false, false
+		case record.RunStopped:
+			r.stopped = true
 		case record.RunDone:
 			r.done = true
 		case record.StepEnded:
