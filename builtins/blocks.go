@@ -19,6 +19,7 @@ type Blocks struct {
 	Runners    []Runner    `hcl:"runner,block" doc:"How a test runner is held to a number of workers."`
 	Agents     []Agent     `hcl:"agent,block" doc:"How to start a coding agent."`
 	Seats      []Seat      `hcl:"seat,block" doc:"Which agents play a role."`
+	Routes     []Route     `hcl:"route,block,first" doc:"Sends steps to the workers of a fleet that have its name as a label. The first match wins."`
 	Prompts    []Prompt    `hcl:"prompt,block" doc:"The text that an agent is sent."`
 	Notifies   []Notify    `hcl:"notify,block" doc:"Tells a person of a quarantine, a hold or the run's end."`
 
@@ -81,7 +82,7 @@ type Rung struct {
 	Prompt    string        `hcl:"prompt" ref:"prompt" doc:"fix, merge, review: the prompt block. Default: the one named for the role."`
 	From      string        `hcl:"from" enum:"dispatch" doc:"retry: go back to the agent that made the last edit, and tell it why."`
 	For       time.Duration `hcl:"for" doc:"wait, hold: how long. Default: settings.backoff. An agent's stated reset beats it."`
-	On        string        `hcl:"on" enum:"agent,queue,starts" doc:"hold: what to pause. Default: the agent at dispatch, new starts at lease, otherwise the queue."`
+	On        string        `hcl:"on" enum:"agent,queue,starts,task" doc:"hold: what to pause. Default: the agent at dispatch, new starts at lease, otherwise the queue."`
 	Forever   bool          `hcl:"forever" doc:"hold: for the rest of the run."`
 	As        string        `hcl:"as" ref:"class" doc:"quarantine, carry: the class to report. Default: the failure's own."`
 	Final     bool          `hcl:"final" doc:"quarantine: also when the failed agent was sent by another ladder's rung, which would otherwise move on."`

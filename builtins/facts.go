@@ -55,6 +55,7 @@ type Facts struct {
 	Doctor    DoctorFacts    `expr:"doctor" doc:"What doctor found. Only at step doctor."`
 	Exec      ExecFacts      `expr:"exec" doc:"A call of runplan exec."`
 	Heal      HealFacts      `expr:"heal" doc:"A heal of one command, outside any plan."`
+	Fleet     FleetFacts     `expr:"fleet" doc:"The fleet, in a run of runplan-fleet."`
 	Failure   FailureFacts   `expr:"failure" doc:"The failure that is being handled."`
 }
 

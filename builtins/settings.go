@@ -15,6 +15,7 @@ type Settings struct {
 	FlakeExpiry      time.Duration   `hcl:"flake_expiry" expr:"flake_expiry" default:"\"336h\"" doc:"How long a flaky test is excused, from its first sighting."`
 	Backoff          []time.Duration `hcl:"backoff" expr:"backoff" default:"[\"10s\", \"30s\", \"60s\"]" doc:"The pauses of successive waits and holds; the last repeats."`
 	MaxHold          time.Duration   `hcl:"max_hold" expr:"max_hold" default:"\"6h\"" doc:"The longest that a run waits for a hold to lift."`
+	WorkerTimeout    time.Duration   `hcl:"worker_timeout" expr:"worker_timeout" default:"\"30s\"" doc:"In a fleet: how long a worker or the server may be silent, or a step may wait for a worker to appear. At least 1s."`
 	MaxDispatches    int             `hcl:"max_dispatches" expr:"max_dispatches" min:"1" default:"8" doc:"The most agent attempts that one task may use."`
 	MaxUnlanded      int             `hcl:"max_unlanded" expr:"max_unlanded" min:"1" default:"3" doc:"How many tasks in a row may fail to land before the rest of their chain is skipped."`
 	MinFreeDisk      int             `hcl:"min_free_disk" expr:"min_free_disk" unit:"bytes" default:"\"2GiB\"" doc:"The free space that a run needs."`

@@ -91,7 +91,7 @@ func (r *runner) runTrials(ctx context.Context, m *machine, trials []trial) map[
 		jobs <- struct{}{}
 		running.Go(func() {
 			defer func() { <-jobs }()
-			for _, gate := range r.worker.Do(ctx, spec).Gates {
+			for _, gate := range r.do(ctx, spec, nil).Gates {
 				results[gate.Run] = gate.Passed
 			}
 		})

@@ -128,7 +128,7 @@ func (m *machine) doCarry(t *task, f *failure, choice rules.Choice) {
 
 func (m *machine) doHold(t *task, f *failure, choice rules.Choice) {
 	on, length := holdTarget(choice.Rung, f), choice.Rung.For
-	forAgent := on != onQueue && on != onStarts
+	forAgent := isOnAgent(on)
 	if forAgent {
 		length = cmp.Or(f.facts.Agent.ResetIn, length)
 	}

@@ -31,6 +31,7 @@ func (r *runner) conclude(ctx context.Context, m *machine) *Result {
 	if r.options.Push {
 		r.push(ctx)
 	}
+	r.leaveFleet(ctx)
 	result := r.report(ctx, record.RunDone)
 	_ = os.Remove(layout.Runconfig(r.state))
 	return result

@@ -16,6 +16,7 @@ type driver struct {
 	machine   *machine
 	ended     chan endedStep
 	requests  <-chan record.Request
+	taken     chan takenStep
 	cancels   map[int]context.CancelFunc
 	quick     int // running steps that end in moments
 	unwritten []journal.Record
@@ -28,7 +29,7 @@ type endedStep struct {
 
 // drive runs the machine until it is done, or ctx is cancelled.
 func (r *runner) drive(ctx context.Context, m *machine) (refusal *record.Stopped, interrupted bool) {
-	d := &driver{runner: r, machine: m, ended: make(chan endedStep), cancels: map[int]context.CancelFunc{}}
+	d := &driver{runner: r, machine: m, ended: make(chan endedStep), taken: make(chan takenStep), cancels: map[int]context.CancelFunc{}}
 	listening, stopListening := context.WithCancel(ctx)
 	defer stopListening()
 	d.requests = r.listen(listening)
@@ -78,7 +79,13 @@ func (d *driver) launch(ctx context.Context, spec step.Spec) {
 		d.quick++
 	}
 	ctx, d.cancels[spec.ID] = context.WithCancel(ctx)
-	go func() { d.ended <- endedStep{spec, d.worker.Do(ctx, spec)} }()
+	taken := func(worker string) {
+		select {
+		case d.taken <- takenStep{spec.ID, worker}:
+		case <-ctx.Done():
+		}
+	}
+	go func() { d.ended <- endedStep{spec, d.do(ctx, spec, taken)} }()
 }
 
 // followsItsRecord marks the steps that spend a rung or money, and the landing
@@ -109,6 +116,8 @@ func (d *driver) await(ctx context.Context, wakeAt time.Time) effects {
 			return d.machine.steer(wallClock(), request)
 		}
 		return d.machine.tick(wallClock())
+	case taken := <-d.taken:
+		return d.machine.stepTaken(wallClock(), taken)
 	case <-alarm:
 		for _, line := range d.machine.countdowns(wallClock()) {
 			d.options.Progress(line)

@@ -141,6 +141,11 @@ func (m *machine) probe(t *task) {
 	spec := step.Spec{Name: t.nextStepName(name), Facts: m.factsOf(t), Gate: g}
 	spec.Facts.Step = f.facts.Step
 	m.run(t, gateJobs, spec, func(o step.Outcome) {
+		if o.Facts.Fleet.Trouble != "" {
+			t.probing = nil // no answer is no evidence; the gates run anew
+			m.fail(t, o)
+			return
+		}
 		if len(o.Gates) > 0 {
 			*answer = builtins.ProbeFacts{Ran: true, Passed: !o.Failed, Exit: o.Facts.Exit, Output: o.Facts.Output}
 			if g.Rerun && !o.Failed {

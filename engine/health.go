@@ -88,7 +88,7 @@ func (h *history) hasLanded(id string) bool {
 func (r *runner) probeHealth(ctx context.Context, launch agent.Launch) checkup {
 	result, cursors := checkup{agent: launch.Name}, map[string]int{}
 	for ctx.Err() == nil {
-		ending, err := agent.Health(ctx, launch, r.worker.Env)
+		ending, err := r.health(ctx, launch)
 		if ending.Finished || err != nil {
 			break // an agent that cannot be probed is judged by running it
 		}

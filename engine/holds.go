@@ -3,13 +3,14 @@ package engine
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"runplan/builtins"
 	"runplan/engine/internal/record"
 )
 
-// What a hold can be on, besides an agent.
+// What a hold can be on, besides an agent or a task.
 const (
 	onQueue  = "the queue"
 	onStarts = "new tasks"
@@ -30,6 +31,8 @@ type hold struct {
 
 func onAgent(name string) string { return "agent " + name }
 
+func isOnAgent(on string) bool { return strings.HasPrefix(on, onAgent("")) }
+
 func (h *hold) inForce(now time.Time) bool { return h != nil && (h.forever || now.Before(h.until)) }
 
 // holdTarget reads a hold rung's "on", whose default depends on the step.
@@ -38,6 +41,8 @@ func holdTarget(rung builtins.Rung, f *failure) string {
 	switch {
 	case f.Redo == stageLease && (rung.On == "agent" || rung.On == "" && f.Step == builtins.StepDispatch):
 		return onAgent(f.facts.Agent.Name)
+	case rung.On == "task" && f.facts.Task.ID != "":
+		return "task " + f.facts.Task.ID
 	case rung.On == "starts" || rung.On == "" && f.Step == builtins.StepLease:
 		return onStarts
 	}
@@ -83,7 +88,7 @@ func (m *machine) liftHoldsOf(t *task) {
 	for _, on := range m.heldTargets() {
 		switch h := m.holds[on]; {
 		case h.trying != t || h.forever:
-		case on == onQueue || on == onStarts:
+		case !isOnAgent(on):
 			m.lift(on)
 		default:
 			// Only the agent's own answer lifts its hold.

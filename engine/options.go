@@ -29,6 +29,8 @@ type Options struct {
 	// Request makes this start a `retry` or a `resume`. Package steer sets it.
 	Request *record.Request
 
+	Fleet *Fleet // nil: every step is done on this machine
+
 	// Progress receives a line for each event, from any goroutine.
 	Progress func(line string)
 	// Started is told where the journal is, once this start is in it.

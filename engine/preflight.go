@@ -41,15 +41,21 @@ func (r *runner) preflight(ctx context.Context, start *position) error {
 	delete(dirty, r.planPath())
 	r.facts.Host = r.worker.Host()
 	r.surveyPrivileges(ctx)
-	r.facts.Plan.MissingPrograms = r.missingPrograms(ctx, start.tip, files)
+	r.facts.Plan.MissingPrograms = r.missingPrograms(ctx, start.tip, files, isOnPath)
 	r.facts.Run.DirtyCheckout = len(dirty) > 0
 	r.facts.Run.EmptyProject = !slices.ContainsFunc(files, r.isProjectFile)
 
-	f := r.facts
-	f.Step, f.Run.Gates, f.Run.CostUSD = builtins.StepPreflight, r.gateCommands(start.detected), start.history.costUSD
-	if f.Toolchain, err = r.worker.SurveyToolchains(ctx, start.tip, r.plan.Deps, r.detect); err != nil {
+	toolchains, err := r.worker.SurveyToolchains(ctx, start.tip, r.plan.Deps, r.detect)
+	if err == nil && r.options.Fleet != nil {
+		toolchains, err = r.surveyFleet(ctx, *start, files)
+	}
+	if err != nil {
 		return err
 	}
+
+	f := r.facts
+	f.Step, f.Run.Gates, f.Run.CostUSD = builtins.StepPreflight, r.gateCommands(start.detected), start.history.costUSD
+	f.Toolchain = toolchains
 	if class, err := r.checkAll(f); err != nil {
 		return fault.Refused(class, err)
 	}

@@ -61,7 +61,10 @@ func prepareFor(ctx context.Context, o Options, p *plan.Plan) (r *runner, err er
 
 // equip gives a runner that has its plan and policy its seats, its name and its worker.
 func (r *runner) equip() (err error) {
-	if r.seats, err = findSeats(r.policy, r.options.Agent); err != nil {
+	if r.seats, err = findSeats(r.policy, r.options.Agent); r.options.Fleet != nil {
+		r.seats, err = fleetSeats(r.seats, r.options.Agent, err)
+	}
+	if err != nil {
 		return fault.Invalid(builtins.ClassUsage, err)
 	}
 	r.name = layout.Run(cmp.Or(r.options.Name, r.plan.Name))
@@ -99,6 +102,9 @@ func (r *runner) useSlots(dir string) {
 func (r *runner) initialFacts() builtins.Facts {
 	o, f := r.options, r.policy.Facts()
 	f.Settings.Jobs = cmp.Or(o.Jobs, f.Settings.Jobs)
+	if o.Fleet != nil {
+		f.Settings.GateJobs = cmp.Or(f.Settings.GateJobs, f.Settings.Jobs) // this machine's cores run none
+	}
 	f.Settings.GateJobs = cmp.Or(f.Settings.GateJobs, min(f.Settings.Jobs, runtime.NumCPU()))
 	f.Plan = builtins.PlanFacts{Name: r.plan.Name, Format: r.plan.Format, Tasks: len(r.plan.Tasks)}
 	f.Run = builtins.RunFacts{

@@ -16,14 +16,7 @@ import (
 func (r *runner) surveyPrivileges(ctx context.Context) {
 	r.facts.Sandbox = r.worker.Confine(ctx)
 	r.seats.writable = sandbox.Resolve(slices.Concat(r.facts.Settings.Caches, r.facts.Settings.Writable), r.worker.Env)
-	for _, name := range distinctAgents(r.chains()) {
-		block, _ := r.policy.Agent(name)
-		for _, key := range block.BilledKeys {
-			if process.Getenv(r.worker.Env, key) != "" {
-				r.facts.Run.BilledKeys = append(r.facts.Run.BilledKeys, key)
-			}
-		}
-	}
+	r.facts.Run.BilledKeys = r.billedKeys(func(key string) bool { return process.Getenv(r.worker.Env, key) != "" })
 	for _, t := range r.plan.Tasks {
 		// Plans written for other tools name their own kinds of agent.
 		if _, known := askedAgent(r.policy, t.Agent); t.Agent != "" && !known && r.seats.only == "" {
@@ -33,6 +26,18 @@ func (r *runner) surveyPrivileges(ctx context.Context) {
 			}
 		}
 	}
+}
+
+func (r *runner) billedKeys(isSet func(key string) bool) (keys []string) {
+	for _, name := range distinctAgents(r.chains()) {
+		block, _ := r.policy.Agent(name)
+		for _, key := range block.BilledKeys {
+			if isSet(key) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
 }
 
 // protection says what confines the run's agents and gates, for its report.

@@ -20,7 +20,7 @@ var (
 
 // missingPrograms lists what acceptance commands run that is neither on PATH
 // nor among the files of the tip, and that nothing in the plan will bring.
-func (r *runner) missingPrograms(ctx context.Context, tip string, files []string) []string {
+func (r *runner) missingPrograms(ctx context.Context, tip string, files []string, onPath func(program string) bool) []string {
 	var wanted []string
 	for _, t := range r.plan.Tasks {
 		for _, command := range t.Accept {
@@ -35,8 +35,7 @@ func (r *runner) missingPrograms(ctx context.Context, tip string, files []string
 			isInstalled := strings.Contains(program, "node_modules/") || strings.Contains(program, "venv/")
 			return isInstalled || slices.Contains(files, path.Clean(program)) || r.planCreates(program)
 		}
-		_, err := exec.LookPath(program)
-		return err == nil || r.planCreates(program)
+		return onPath(program) || r.planCreates(program)
 	})
 	if len(wanted) == 0 {
 		return nil
@@ -46,6 +45,11 @@ func (r *runner) missingPrograms(ctx context.Context, tip string, files []string
 		wanted = slices.DeleteFunc(wanted, func(program string) bool { return strings.Contains(string(text), program) })
 	}
 	return wanted
+}
+
+func isOnPath(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
 }
 
 func programsOf(command string) []string {

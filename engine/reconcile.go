@@ -19,6 +19,7 @@ type reality struct {
 	onBranch []git.Logged    // the commits since the base
 	exists   map[string]bool // of the commits that checkpoints name
 	finished map[string]bool // dispatches whose agent ended, by step name
+	away     map[string]bool // those that a fleet still has
 	loose    []salvage       // attempts that the journal does not account for
 	serials  map[string]int  // the highest in use, by task
 }
@@ -236,6 +237,8 @@ func (m *machine) resume(t *task, found reality) {
 	if t.Stage == stageDispatch {
 		if c := t.call(); found.finished[c.Step] {
 			how = "its " + c.Role + " had finished, and is not paid for again"
+		} else if found.away[c.Step] {
+			how = "its " + c.Role + " is still with the fleet, and is not paid for again"
 		} else {
 			how = "its " + c.Role + " was cut short; the attempt does not count"
 			t.Stage, c.Tries = stageLease, c.Tries-1

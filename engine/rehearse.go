@@ -19,6 +19,9 @@ func (r *runner) rehearse(ctx context.Context, start position) (*Result, error) 
 	defer func() { _ = os.RemoveAll(scratch) }()
 	r.state = scratch
 	r.useSlots(r.worker.SlotsDir + "." + filepath.Base(scratch))
+	if r.fleet != nil {
+		r.fleet.Local = r.worker
+	}
 	if err := r.openState(start); err != nil {
 		return nil, err
 	}

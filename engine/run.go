@@ -18,6 +18,7 @@ import (
 	"runplan/engine/internal/layout"
 	"runplan/engine/internal/notify"
 	"runplan/engine/internal/record"
+	"runplan/engine/internal/relay"
 	"runplan/engine/internal/slot"
 	"runplan/engine/internal/worker"
 )
@@ -30,6 +31,8 @@ type runner struct {
 	state   string
 	slots   *slot.Pool
 	worker  *worker.Worker
+	fleet   *relay.Coordinator // nil on one machine
+	fleetID string
 
 	began       time.Time
 	heard       map[string]bool // the ids of the requests that it knows of
@@ -66,6 +69,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	}
 	start, err := r.locate(ctx)
 	if err == nil {
+		defer r.abandonFleet(ctx, start)
 		err = r.preflight(ctx, &start)
 	}
 	if err != nil {
@@ -162,7 +166,7 @@ func (r *runner) startRecord(m *machine, start position) journal.Record {
 		Tip: start.tip, Gates: r.options.Gates, Policy: r.policy.Digest(), Sandbox: protection(r.facts), Tasks: []record.Task{},
 	}
 	detail.Home, _ = layout.Home()
-	detail.GitDir, detail.Given = r.repo.CommonDir, r.given()
+	detail.GitDir, detail.Given, detail.Fleet = r.repo.CommonDir, r.given(), r.fleetID
 	for _, t := range m.tasks {
 		detail.Tasks = append(detail.Tasks, record.Task{ID: t.ID, Title: t.Title, Deps: t.Deps, After: t.After})
 	}

@@ -58,7 +58,7 @@ func (r *runner) sweepFormer(ctx context.Context, last record.Start) []journal.R
 
 // survey gathers what git and the state folder say of the run.
 func (r *runner) survey(ctx context.Context, h *history, tip string) (reality, error) {
-	found := reality{exists: map[string]bool{}, finished: map[string]bool{}, serials: map[string]int{}}
+	found := reality{exists: map[string]bool{}, finished: map[string]bool{}, away: map[string]bool{}, serials: map[string]int{}}
 	var err error
 	if tip != r.base {
 		if found.onBranch, err = r.repo.Log(ctx, r.base, tip); err != nil {
@@ -66,9 +66,12 @@ func (r *runner) survey(ctx context.Context, h *history, tip string) (reality, e
 		}
 	}
 	for _, p := range h.tasks {
-		saved, _ := p.progress()
+		saved, usable := p.progress()
 		for _, c := range saved.Calls {
 			found.finished[c.Step] = r.worker.Finished(c.Step)
+		}
+		if r.fleet != nil && usable && saved.Stage == stageDispatch && p.status == active {
+			r.surveyFleetCall(ctx, saved.Calls[len(saved.Calls)-1].Step, &found)
 		}
 		for _, commit := range append(saved.commits(), saved.Latest) {
 			if _, asked := found.exists[commit]; !asked && commit != "" {

@@ -90,6 +90,9 @@ func (l *linter) lintChecks() {
 			l.lintCondition(check.Block, "require", check.Require)
 		}
 	}
+	for _, route := range l.Routes {
+		l.lintCondition(route.Block, "when", route.When)
+	}
 	for _, gate := range l.Gates {
 		l.lintCondition(gate.Block, "when", gate.When)
 	}

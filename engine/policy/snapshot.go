@@ -24,8 +24,8 @@ func snapshotPath(state, digest string) string {
 	return filepath.Join(state, "policy-"+filepath.Base(digest)+".json")
 }
 
-// Keep stores a policy in a run's state folder, under its digest.
-func Keep(state string, p *rules.Policy) error {
+// Snapshot gives a policy's text, without its tests, as JSON.
+func Snapshot(p *rules.Policy) ([]byte, error) {
 	s := snapshot{V: snapshotVersion}
 	for _, layer := range p.Source.Layers {
 		files := slices.DeleteFunc(slices.Clone(layer.Files), dsl.File.IsTest)
@@ -34,7 +34,21 @@ func Keep(state string, p *rules.Policy) error {
 		}
 		s.Layers = append(s.Layers, dsl.Layer{Name: layer.Name, Files: files})
 	}
-	data, err := json.Marshal(s)
+	return json.Marshal(s)
+}
+
+// Restore loads the policy of a [Snapshot].
+func Restore(data []byte) (*rules.Policy, error) {
+	var s snapshot
+	if json.Unmarshal(data, &s) != nil || s.V != snapshotVersion {
+		return nil, fmt.Errorf("it is not a policy snapshot of version %d", snapshotVersion)
+	}
+	return rules.Load(s.Layers...)
+}
+
+// Keep stores a policy in a run's state folder, under its digest.
+func Keep(state string, p *rules.Policy) error {
+	data, err := Snapshot(p)
 	if err != nil {
 		return err
 	}
@@ -48,9 +62,9 @@ func Kept(state, digest string) (*rules.Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	var s snapshot
-	if json.Unmarshal(data, &s) != nil || s.V != snapshotVersion {
-		return nil, fmt.Errorf("%s is not a policy snapshot of version %d", path, snapshotVersion)
+	p, err := Restore(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return rules.Load(s.Layers...)
+	return p, nil
 }

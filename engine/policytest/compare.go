@@ -34,6 +34,9 @@ func mismatches(e Expect, o Outcome, now rules.Choice) []string {
 	if e.Checks != nil {
 		differs("checks", slices.Equal(namesOf(o.Checks), e.Checks), namesOf(o.Checks), e.Checks)
 	}
+	if e.Route != nil {
+		differs("route", o.Route == *e.Route, o.Route, *e.Route)
+	}
 	if e.Message != nil {
 		differs("message", strings.Contains(v.Message, *e.Message), v.Message, "… "+*e.Message+" …")
 	}

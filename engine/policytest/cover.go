@@ -39,6 +39,9 @@ func (r *Result) reach(e Expect, o Outcome, now rules.Choice) {
 			r.reached[item{kind: "rule", name: rule.Rule}] = true
 		}
 	}
+	if e.Route != nil {
+		r.reached[item{kind: "route", name: o.Route}] = true
+	}
 	if e.Rung != nil && o.Rungs != nil {
 		r.reached[item{"rung", o.Verdict.Class, now.Index}] = true
 	}
@@ -72,6 +75,9 @@ func (s *Suite) Cover(report Report) *Coverage {
 	}
 	for _, check := range s.Policy.Checks {
 		count(item{kind: "check", name: check.Name}, check.Name, check.Block)
+	}
+	for _, route := range s.Policy.Routes {
+		count(item{kind: "route", name: route.Name}, route.Name, route.Block)
 	}
 	for _, ladder := range s.Policy.Ladders {
 		for i, rung := range ladder.Rungs {

@@ -14,6 +14,7 @@ type Outcome struct {
 	Verdict rules.Verdict   // zero when the checks ran and none stops the step
 	Probes  []rules.Verdict // the rules that asked for a probe
 	Checks  []rules.Verdict // the checks that failed
+	Route   string          // in a fleet; if a condition cannot be evaluated, why
 	Checked bool            // the checks decided, not the rules
 	Rungs   []rules.Choice  // the walk from the ladder's first rung
 }
@@ -49,6 +50,10 @@ func decide(p *rules.Policy, given dsl.Given, expect Expect) Outcome {
 		fallthrough
 	default:
 		o = classify(p, f)
+	}
+	var err error
+	if o.Route, err = p.Route(f); err != nil {
+		o.Route = err.Error()
 	}
 	if o.Verdict.Class != "" && !o.Verdict.Warn {
 		failure := &o.Facts.Failure

@@ -54,6 +54,7 @@ func (s *Suite) Mutate(report Report) *Mutation {
 func (s *Suite) kills(mutant Mutant, report Report) bool {
 	p := *s.Policy
 	p.Rules, p.Checks, p.Ladders = slices.Clone(p.Rules), slices.Clone(p.Checks), slices.Clone(p.Ladders)
+	p.Routes = slices.Clone(p.Routes)
 	for i := range p.Ladders {
 		p.Ladders[i].Rungs = slices.Clone(p.Ladders[i].Rungs)
 	}
@@ -84,6 +85,9 @@ func (s *Suite) mutants() []Mutant {
 		subject := item{kind: "check", name: check.Name}
 		list.negate("check "+check.Name, check.Block, subject, func(p *rules.Policy) *dsl.Condition { return &p.Checks[i].When })
 		list.negate("check "+check.Name, check.Block, subject, func(p *rules.Policy) *dsl.Condition { return &p.Checks[i].Require })
+	}
+	for i, route := range s.Policy.Routes {
+		list.negate("route "+route.Name, route.Block, item{kind: "route", name: route.Name}, func(p *rules.Policy) *dsl.Condition { return &p.Routes[i].When })
 	}
 	for i, ladder := range s.Policy.Ladders {
 		for j, rung := range ladder.Rungs {

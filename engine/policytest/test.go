@@ -51,6 +51,7 @@ type Expect struct {
 	Probe    *string      `hcl:"probe" enum:"@probes" doc:"The first probe that is asked for."`
 	Probes   []string     `hcl:"probes" enum:"@probes" doc:"Every probe that is asked for, in order."`
 	Checks   []string     `hcl:"checks" ref:"check" doc:"Every check that fails, warnings included, in order."`
+	Route    *string      `hcl:"route" doc:"The route that a fleet gives the step; \"\" for none."`
 	Message  *string      `hcl:"message" doc:"A part of the message."`
 	Evidence []string     `hcl:"evidence" doc:"Parts of the evidence."`
 	Rung     *ExpectRung  `hcl:"rung" doc:"The rung that is taken now."`

@@ -32,6 +32,10 @@ func describe(r journal.Record) string {
 	case TaskLeased:
 		d := Detail[Dispatched](r)
 		return fmt.Sprintf("%s started (%s, attempt %d, tier %s)", d.Role, filepath.Base(d.Agent), d.Attempt, d.Tier)
+	case StepStarted:
+		if d := Detail[Step](r); d.Worker != "" {
+			return fmt.Sprintf("%s went to the worker %s", filepath.Base(d.Name), d.Worker)
+		}
 	case AgentEnded:
 		return describeEnding(Detail[Dispatched](r))
 	case TaskGated:

@@ -98,6 +98,7 @@ type Start struct {
 	Policy  string   `json:"policy"`            // its digest
 	Sandbox string   `json:"sandbox,omitempty"` // the protection in force
 	Home    string   `json:"home,omitempty"`    // with GitDir, where its worktrees are
+	Fleet   string   `json:"fleet,omitempty"`   // the id by which a fleet tells it from other runs of its name
 	GitDir  string   `json:"gitDir,omitempty"`
 	Tasks   []Task   `json:"tasks"` // those to be run, landed or not
 	Given   Given    `json:"given,omitzero"`

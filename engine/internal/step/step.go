@@ -27,6 +27,8 @@ type Spec struct {
 	Land     *Land
 	Rescue   *Rescue
 	Tick     *Tick
+	Survey   *Survey
+	Health   *agent.Launch
 }
 
 // Outcome is what a step observed. It holds no judgement: rules make those.
@@ -145,11 +147,11 @@ type GateCommand struct {
 	Name    string        `json:"name"`
 	Run     string        `json:"run"`
 	Kind    string        `json:"kind"`
-	Timeout time.Duration `json:"-"`
+	Timeout time.Duration `json:"timeout,omitempty"`
 	// Detected gates come from a toolchain, and stay once a tree has had them.
 	Detected bool     `json:"detected,omitempty"`
-	Reports  []string `json:"-"`              // globs of the files in which it lists its tests
-	Tally    Tally    `json:"tally,omitzero"` // once it has run
+	Reports  []string `json:"reports,omitempty"` // globs of the files in which it lists its tests
+	Tally    Tally    `json:"tally,omitzero"`    // once it has run
 }
 
 // GateResult is how one gate ended.

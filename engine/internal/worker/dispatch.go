@@ -17,6 +17,9 @@ import (
 	"runplan/engine/internal/step"
 )
 
+// EndingFile, among the logs of a step, holds its storedEnding.
+const EndingFile = "ending.json"
+
 // storedEnding is written the moment that an agent ends, so that a crash
 // before the journal hears of it does not pay for the work twice.
 type storedEnding struct {
@@ -155,5 +158,5 @@ func (w *Worker) ending(stepName string) (agent.Ending, bool) {
 }
 
 func (w *Worker) endingFile(stepName string) string {
-	return filepath.Join(w.logs(stepName), "ending.json")
+	return filepath.Join(w.logs(stepName), EndingFile)
 }

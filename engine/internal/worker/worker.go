@@ -80,6 +80,10 @@ func (w *Worker) try(ctx context.Context, spec step.Spec) (outcome step.Outcome,
 		return w.tick(ctx, spec)
 	case spec.Add != nil:
 		return w.addPackages(ctx, spec)
+	case spec.Survey != nil:
+		return w.survey(ctx, spec)
+	case spec.Health != nil:
+		return w.health(ctx, spec)
 	case spec.Land != nil:
 		return w.land(ctx, spec)
 	case spec.Rescue != nil:

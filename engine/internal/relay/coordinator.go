@@ -1,0 +1,219 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"runplan/builtins"
+	"runplan/builtins/logtext"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/layout"
+	"runplan/engine/internal/step"
+	"runplan/engine/internal/worker"
+	"runplan/engine/policy"
+)
+
+// mostTransfers keeps a thousand steps from starting a thousand pushes at once.
+const mostTransfers = 8
+
+// Coordinator sends the steps of one run to workers. It is safe for concurrent use.
+type Coordinator struct {
+	queue  Queue
+	remote git.Remote
+	run    layout.Run // as the remote knows it
+	base   string
+	kit    string
+
+	// Local does the steps that stay, and is given what the others leave.
+	Local     *worker.Worker
+	transfers chan struct{}
+}
+
+// NewCoordinator needs an id that is the same at each start of the run.
+func NewCoordinator(queue Queue, remote git.Remote, local *worker.Worker, id string) *Coordinator {
+	return &Coordinator{
+		queue: queue, remote: remote, Local: local, run: local.Run + "." + layout.Run(id),
+		transfers: make(chan struct{}, mostTransfers),
+	}
+}
+
+// Open sees that the queue and the remote answer, and packs what workers must
+// know of the run. It reports trouble as a step would.
+func (c *Coordinator) Open(ctx context.Context, f builtins.Facts, base string, runconfig []byte) step.Outcome {
+	if err := c.open(ctx, base, runconfig); err != nil {
+		return c.failed(f, err)
+	}
+	return step.Outcome{}
+}
+
+func (c *Coordinator) open(ctx context.Context, base string, runconfig []byte) (err error) {
+	if err := c.queue.Open(ctx, c.run, c.Local.Status); err != nil {
+		return err
+	}
+	if err := c.transfer(ctx, func() error { return c.remote.Reach(ctx, c.Local.Repo.Root) }); err != nil {
+		return err
+	}
+	// This ref stays, so that the next run need not push the whole history again.
+	if err := c.transfer(ctx, func() error { return c.Local.Repo.Send(ctx, c.remote, basesFolder+base, "", base) }); err != nil {
+		return err
+	}
+	k := kit{Base: base, Runconfig: runconfig}
+	if k.Policy, err = policy.Snapshot(c.Local.Policy); err != nil {
+		return err
+	}
+	if k.Hook, err = c.Local.Hook(ctx); err != nil {
+		return err
+	}
+	c.base = base
+	c.kit, err = pack(ctx, c.Local.Repo, kitFile, k, nil, base)
+	return err
+}
+
+// Do carries out a step, here or on a worker. It calls taken, if that is set, when one takes it.
+func (c *Coordinator) Do(ctx context.Context, spec step.Spec, taken func(worker string)) step.Outcome {
+	if !spec.Travels() {
+		return c.Local.Do(ctx, spec)
+	}
+	spec.Facts.Fleet = builtins.FleetFacts{}
+	seen := &spec.Facts.Fleet.Worker
+	name := func(worker string) {
+		if worker != *seen && worker != "" && taken != nil {
+			taken(worker)
+		}
+		*seen = cmp.Or(worker, *seen)
+	}
+	o, err := c.send(ctx, &spec, name)
+	if err != nil {
+		o = c.failed(spec.Facts, err)
+	}
+	name(o.Worker) // a quick step ends before it is seen running
+	o.Worker = *seen
+	return o
+}
+
+func (c *Coordinator) send(ctx context.Context, spec *step.Spec, taken func(string)) (o step.Outcome, err error) {
+	if spec.Dispatch != nil && c.Local.Finished(spec.Name) {
+		return c.recall(ctx, *spec), nil
+	}
+	if spec.Facts.Fleet.Label, err = c.route(ctx, *spec); err != nil {
+		return o, err
+	}
+	t, err := c.post(ctx, *spec)
+	if err != nil {
+		return o, err
+	}
+	receipt, err := c.queue.Deliver(ctx, t, taken)
+	wanted := ctx.Err() == nil
+	ctx, cancel := lastWord(ctx)
+	defer cancel()
+	if trouble, _ := errors.AsType[*Trouble](err); err != nil && t.Agent && (!wanted || trouble != nil && trouble.Kind == builtins.TroubleLost) {
+		c.revoke(ctx, t)
+	}
+	if err == nil {
+		_, err = c.fetch(ctx, t.folder())
+	}
+	if err != nil {
+		return o, err
+	}
+	r, err := c.collect(ctx, receipt.Result)
+	switch {
+	case err != nil:
+		return o, err
+	case r.Cancelled && wanted:
+		return o, Troublef(builtins.TroubleLost, "Something else cancelled the step %s on the worker %s.", spec.Name, r.Outcome.Worker)
+	case spec.Dispatch != nil && c.Local.Finished(spec.Name):
+		o = c.recall(ctx, *spec)
+		o.Notes, o.Facts.Host = r.Outcome.Notes, r.Outcome.Facts.Host
+		return o, nil
+	}
+	return r.Outcome, nil
+}
+
+// lastWord gives a context that outlives ctx by the time that it takes to
+// fetch what a cancelled step has left.
+func lastWord(ctx context.Context) (context.Context, context.CancelFunc) {
+	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(15*time.Second, cancel) })
+	return longer, func() {
+		stop()
+		cancel()
+	}
+}
+
+// route asks the policy which workers are to do a step.
+func (c *Coordinator) route(ctx context.Context, spec step.Spec) (label string, err error) {
+	if len(c.Local.Policy.Routes) == 0 {
+		return "", nil
+	}
+	f := spec.Facts
+	switch {
+	case spec.Dispatch != nil || spec.Health != nil:
+		f.Step = builtins.StepDispatch
+	case spec.Repair != nil || spec.Add != nil:
+		f.Step = builtins.StepProvision
+	}
+	if f.Step != builtins.StepDispatch {
+		f.Agent = builtins.AgentFacts{} // it would be the last one that edited
+	}
+	if f.Fleet.Toolchains, err = c.Local.Toolchains(ctx, append(spec.Commits(), c.base)[0]); err != nil {
+		return "", err
+	}
+	return c.Local.Policy.Route(f)
+}
+
+// post puts a step's order on the remote.
+func (c *Coordinator) post(ctx context.Context, spec step.Spec) (t Ticket, err error) {
+	repo := c.Local.Repo
+	t = Ticket{
+		Protocol: Protocol, Run: c.run, Step: spec.Name, Project: filepath.Base(repo.Root), ObjectFormat: repo.ObjectFormat(),
+		Label: spec.Facts.Fleet.Label, Agent: spec.Dispatch != nil, Patience: max(c.Local.Policy.Settings.WorkerTimeout, time.Second),
+	}
+	if t.Agent {
+		// A later start finds the names that are in use by their folders.
+		if err := os.MkdirAll(c.logs(spec.Name), 0o755); err != nil {
+			return t, err
+		}
+	}
+	if t.Order, err = pack(ctx, repo, orderFile, order{c.kit, spec}, nil, append(spec.Commits(), c.kit)...); err != nil {
+		return t, err
+	}
+	if !t.Agent {
+		t.Step += "." + t.Order[:8] // another start may give its name to another step
+	}
+	return t, c.transfer(ctx, func() error { return repo.Send(ctx, c.remote, t.folder()+orderRef(t.Order), "", t.Order) })
+}
+
+func (c *Coordinator) fetch(ctx context.Context, folder string) (refs map[string]string, err error) {
+	err = c.transfer(ctx, func() error {
+		refs, err = c.Local.Repo.Fetch(ctx, c.remote, folder)
+		return err
+	})
+	return refs, err
+}
+
+func (c *Coordinator) transfer(ctx context.Context, do func() error) error {
+	c.transfers <- struct{}{}
+	defer func() { <-c.transfers }()
+	return RemoteTrouble(c.remote, do())
+}
+
+// revoke takes a step from a worker that the queue cannot reach, and that may
+// still be at it. If that fails, the worker ends at the agent's own time limit.
+func (c *Coordinator) revoke(ctx context.Context, t Ticket) {
+	if refs, err := c.fetch(ctx, t.folder()); err == nil && !holds(ctx, c.Local.Repo, refs[resultRef], resultFile) {
+		_ = c.transfer(ctx, func() error { return c.Local.Repo.Send(ctx, c.remote, t.folder()+resultRef, refs[resultRef], t.Order) })
+	}
+}
+
+func (c *Coordinator) failed(f builtins.Facts, err error) step.Outcome {
+	f.Step, f.Error, f.Host = builtins.StepInternal, logtext.NewMasker(c.Local.Env).Mask(logtext.Clean(err.Error())), c.Local.Host()
+	f.Exit, f.Output = 0, ""
+	if trouble, ok := errors.AsType[*Trouble](err); ok {
+		f.Fleet.Trouble = trouble.Kind
+	}
+	return step.Outcome{Facts: f, Failed: true}
+}

@@ -1,0 +1,36 @@
+package step
+
+import "runplan/engine/plan"
+
+// Survey asks a fleet's worker what the pre-flight would otherwise find out
+// about this machine. The answer is in the facts toolchain, sandbox,
+// plan.missing_programs, run.agents and run.billed_keys.
+type Survey struct {
+	Commit   string
+	Deps     []plan.Dep
+	Gating   bool     // the gates that the toolchains offer will be run
+	Programs []string // to look for on PATH
+}
+
+// Travels reports whether a fleet sends the step to a worker. The rest run no
+// command of the project's, and need the plan or the user's refs.
+func (s Spec) Travels() bool {
+	return s.Dispatch != nil || s.Gate != nil || s.Repair != nil || s.Add != nil || s.Survey != nil || s.Health != nil
+}
+
+// Commits lists what a step that travels works on, the one it checks out first.
+func (s Spec) Commits() []string {
+	switch {
+	case s.Dispatch != nil:
+		return []string{s.Dispatch.From, s.Dispatch.Base}
+	case s.Gate != nil:
+		return []string{s.Gate.Commit, s.Gate.Base}
+	case s.Repair != nil:
+		return []string{s.Repair.From, s.Repair.Base}
+	case s.Add != nil:
+		return []string{s.Add.From}
+	case s.Survey != nil:
+		return []string{s.Survey.Commit}
+	}
+	return nil
+}
