@@ -31,6 +31,8 @@ func program() *cli.Program {
 				retryCommand,
 			}},
 			{Title: "Review and land", Commands: []*cli.Command{
+				reportCommand,
+				serveCommand,
 				explainCommand,
 				landCommand,
 			}},

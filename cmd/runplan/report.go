@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"runplan/cmd/internal/cli"
+	"runplan/engine/report"
+)
+
+var reportCommand = &cli.Command{
+	Name:    "report",
+	Args:    "[RUN]",
+	Summary: "Print a run's report: what needs you, then what to check in the work that landed",
+	Examples: []string{
+		"runplan report",
+		"runplan report shop --format markdown > pull-request.md",
+		"runplan report --format html > report.html",
+	},
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		name := flags.String("format", string(report.FormatText), "the `FORMAT`: text, json, markdown, junit or html")
+		return func(ctx context.Context, term *cli.Console, args []string) error {
+			format, err := report.ParseFormat(*name)
+			if err != nil {
+				return err
+			}
+			term.JSON = term.JSON || format == report.FormatJSON
+			reader, err := openReport(ctx, args)
+			if err != nil {
+				return err
+			}
+			defer reader.Close()
+			run, err := reader.Read(ctx)
+			if err != nil {
+				return err
+			}
+			if term.JSON && (format == report.FormatJSON || format == report.FormatText) {
+				return term.Show(run, "")
+			}
+			document, err := reader.Render(ctx, run, format)
+			if err != nil {
+				return err
+			}
+			return term.Show(map[string]any{"format": format, "document": document}, document)
+		}
+	},
+}
+
+// underNohup is read before the program begins to handle signals.
+var underNohup = signal.Ignored(syscall.SIGHUP)
+
+var serveCommand = &cli.Command{
+	Name:     "serve",
+	Args:     "[RUN]",
+	Summary:  "Show a run's report in a browser, live and read-only, on this machine only",
+	Examples: []string{"runplan serve", "runplan serve shop --port 7800"},
+	Setup: func(flags *pflag.FlagSet) cli.Action {
+		port := flags.Uint16("port", 0, "listen on port `N` of 127.0.0.1 (default: a free one)")
+		return func(ctx context.Context, term *cli.Console, args []string) error {
+			reader, err := openReport(ctx, args)
+			if err != nil {
+				return err
+			}
+			defer reader.Close()
+			server, err := reader.Listen(ctx, int(*port))
+			if err != nil {
+				return err
+			}
+			if !underNohup { // unlike a run, it ends with its terminal
+				var stop func()
+				ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+				defer stop()
+			}
+			if err := term.Show(server, server.URL+"\n"); err != nil {
+				return err
+			}
+			term.Note("Serving the run " + server.Run + ", read-only. Ctrl-C ends it.")
+			return server.Serve(ctx)
+		}
+	},
+}
+
+func openReport(ctx context.Context, args []string) (*report.Reader, error) {
+	if len(args) > 1 {
+		return nil, cli.Usagef("name one run, or none for the latest.")
+	}
+	return report.Open(ctx, ".", strings.Join(args, ""))
+}
