@@ -99,6 +99,8 @@ func breaksPromise(f Facts) string {
 	switch {
 	case f.Step == StepProvision || f.Step == StepMerge || f.Step == StepLand || f.Step == StepInternal:
 		return "step " + f.Step + " cannot be skipped"
+	case f.Step == StepTriage && f.Triage.Passes == 0:
+		return "a test that never passed is no flake"
 	case len(f.Conflict.Unsolved) > 0:
 		return "conflict markers would land"
 	case f.Step == StepGate && !f.Rerun.Passed && f.Gate.Kind != GateAccept:

@@ -20,6 +20,8 @@ const (
 	StepFinish    = "finish"
 	StepInternal  = "internal" // runplan itself could not do a step
 	StepHeal      = "heal"
+	StepTriage    = "triage"
+	StepPropose   = "propose"
 	StepExec      = "exec"
 	StepDoctor    = "doctor"
 )
@@ -53,6 +55,8 @@ type Facts struct {
 	Tip       ProbeFacts     `expr:"tip" doc:"The same gate on the integration tip, now."`
 	Branch    BranchFacts    `expr:"branch" doc:"The integration branch."`
 	Doctor    DoctorFacts    `expr:"doctor" doc:"What doctor found. Only at step doctor."`
+	Triage    TriageFacts    `expr:"triage" doc:"A failed test, under runplan triage."`
+	Proposal  ProposalFacts  `expr:"proposal" doc:"A repair that runplan triage has asked for."`
 	Exec      ExecFacts      `expr:"exec" doc:"A call of runplan exec."`
 	Heal      HealFacts      `expr:"heal" doc:"A heal of one command, outside any plan."`
 	Fleet     FleetFacts     `expr:"fleet" doc:"The fleet, in a run of runplan-fleet."`

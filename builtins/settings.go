@@ -34,6 +34,10 @@ type Settings struct {
 
 	Requires []string `hcl:"requires" expr:"requires" doc:"The capabilities that this policy needs, as name@N. Every layer's are checked, before anything else."`
 
+	TestFiles       []string `hcl:"test_files" expr:"test_files" doc:"Globs of tests, their helpers and their fixtures. To triage, any other file is the code under test."`
+	TriageReruns    int      `hcl:"triage_reruns" expr:"triage_reruns" min:"0" default:"2" doc:"How often triage runs a failed command again."`
+	TriageProposals int      `hcl:"triage_proposals" expr:"triage_proposals" min:"0" default:"5" doc:"For how many causes of drift one triage asks an agent."`
+
 	TestWorkers       int           `hcl:"test_workers" expr:"test_workers" min:"1" default:"2" doc:"The most workers that a test runner gets under a profile. RUNPLAN_TEST_MAX_WORKERS can lower it."`
 	TestTimeout       time.Duration `hcl:"test_timeout" expr:"test_timeout" default:"\"10m\"" doc:"The longest that runplan exec lets a command, or one file, run."`
 	TestLaunchers     []string      `hcl:"test_launchers" expr:"test_launchers" doc:"Globs of the programs after which a test runner's name is looked for, as in npx jest."`

@@ -20,5 +20,5 @@ func Vocabulary() *dsl.Vocabulary {
 var steps = []string{
 	StepPlan, StepPreflight, StepHealth, StepBaseline, StepLease, StepProvision, StepDispatch,
 	StepChange, StepMerge, StepGate, StepReview, StepLand, StepFinish, StepInternal, StepHeal, StepDoctor,
-	StepExec,
+	StepTriage, StepPropose, StepExec,
 }

@@ -38,13 +38,21 @@ func (g *Graph) goPackage(dir string) []string {
 }
 
 func (g *Graph) goImport(file, imported string) (found []string) {
+	for _, dir := range append(g.goFolders(imported), path.Join(path.Dir(g.nearest(file, "go.mod")), "vendor", imported)) {
+		found = append(found, g.goPackage(dir)...)
+	}
+	return found
+}
+
+// goFolders finds an import path in the project's own modules.
+func (g *Graph) goFolders(imported string) (dirs []string) {
 	modules := g.modules("go.mod", func(file string) string { return firstGroup(goModule.FindStringSubmatch(g.text(file))) })
-	for name := imported; name != "." && name != "/"; name = path.Dir(name) {
+	for name := imported; name != "" && name != "." && name != "/"; name = path.Dir(name) {
 		for _, dir := range modules[name] {
-			found = append(found, g.goPackage(path.Join(dir, strings.TrimPrefix(imported, name)))...)
+			dirs = append(dirs, path.Join(dir, strings.TrimPrefix(imported, name)))
 		}
 	}
-	return append(found, g.goPackage(path.Join(path.Dir(g.nearest(file, "go.mod")), "vendor", imported))...)
+	return dirs
 }
 
 func (g *Graph) goTestHelpers(file string) (found []string) {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"runplan/builtins/testlog"
 )
 
 func graphOf(files map[string]string) *Graph {
@@ -60,4 +62,28 @@ func FuzzReach(f *testing.F) {
 			t.Errorf("reached %v", reach.Files())
 		}
 	})
+}
+
+func TestLocate(t *testing.T) {
+	graph := graphOf(map[string]string{
+		"go.mod": "module m", "a/a_test.go": "func TestX(t)", "a/b_test.go": "func TestXY(t)", "b/a_test.go": "func TestX(t)",
+		"web/test/a.js": "it('adds up', f)", "web/src/sum.js": "", "api/test/a.js": "", "tests/test_cart.py": "def test_total(self):",
+		"src/test/java/p/CartTest.java": "", "src/lib.rs": "fn parses() {}", "t/smoke.t": "echo ok 1 - boots",
+	})
+	for test, want := range map[testlog.Failure]string{
+		{Suite: "m/a", Name: "TestX/empty", File: "a_test.go"}: "a/a_test.go",
+		{Name: "m/a"}:                                         "a/a_test.go a/b_test.go",
+		{Suite: "test/a.js", Name: "x"}:                       "api/test/a.js web/test/a.js",
+		{Name: "sum > adds up", File: "web/src/sum.js"}:       "web/test/a.js",
+		{Suite: "tests.test_cart.Cart", Name: "test_total"}:   "tests/test_cart.py",
+		{Suite: "tests/test_cart.py", Name: "test_total[1/]"}: "tests/test_cart.py",
+		{Name: "p.CartTest.adds"}:                             "src/test/java/p/CartTest.java",
+		{Name: "tests::parses"}:                               "src/lib.rs",
+		{Name: "boots"}:                                       "t/smoke.t",
+		{Name: "nowhere", File: "web/src/sum.js"}:             "",
+	} {
+		if got := strings.Join(graph.Locate(test, "."), " "); got != want {
+			t.Errorf("%+v is in %q, want %q", test, got, want)
+		}
+	}
 }

@@ -87,7 +87,7 @@ func (r *Reader) addFailures(report *Report, known []string) (causes []string, e
 			s.Message = words[0]
 		}
 		if s.crashed {
-			s.Name += " (panic)"
+			s.Name += crashSuffix
 		}
 		if !slices.Contains(known, ID(s.Failure)) {
 			causes, explained = append(causes, words...), explained || s.Message != ""

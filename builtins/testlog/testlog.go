@@ -64,6 +64,8 @@ type Reader struct {
 	none     bool
 	noneExit int
 	overflow bool
+	dropped  int             // failures past the limit
+	others   map[string]bool // while it calls the roll
 
 	goTest goState
 	tap    tapState
@@ -116,6 +118,7 @@ func (r *Reader) line(text string) {
 	if text == "" {
 		return
 	}
+	r.noteOther(text)
 	// A failure's own text comes first: it may quote another runner's lines.
 	if r.tapDetail(text) || r.pytestLine(text) || r.goLine(text) || r.tapLine(text) ||
 		r.unittestLine(text) || r.cargoLine(text) || r.surefireLine(text) || r.jsLine(text) {
@@ -156,11 +159,11 @@ func (r *Reader) passed() {
 func (r *Reader) fail(suite, name string) *section {
 	r.keepRecent()
 	r.open = &section{Failure: Failure{Suite: suite, Name: logtext.Clip(name, 500)}}
-	r.open.body.closed = len(r.failures) >= maxDetailed
+	r.open.body.closed = len(r.failures) >= maxDetailed && r.others == nil
 	if len(r.failures) < maxFailures {
 		r.failures = append(r.failures, r.open)
 	} else {
-		r.overflow = true
+		r.overflow, r.dropped = true, r.dropped+1
 	}
 	return r.open
 }

@@ -3,48 +3,78 @@ package main
 import (
 	"context"
 	"os"
+	"slices"
 
 	"github.com/spf13/pflag"
 
 	"runplan/cmd/internal/cli"
 	"runplan/engine/audit"
+	"runplan/engine/triage"
 )
 
 var triageCommand = &cli.Command{
 	Name:    "triage",
-	Summary: "Say from a saved log whether the code, the machine or dependencies failed",
+	Args:    "-- CMD",
+	Summary: "Rerun failing tests and say what kind each failure is, or read a saved log",
 	Examples: []string{
+		"runplan triage -- go test ./...",
+		"runplan triage --base origin/main --propose -- npm test",
 		"runplan triage --log test.log --exit 1",
-		"go test ./... 2>&1 | runplan triage --log - --json",
 	},
 	Setup: func(flags *pflag.FlagSet) cli.Action {
+		var o triage.Options
 		extra := cli.PolicyFlag(flags)
-		path := flags.String("log", "", "the failed command's output, in `FILE`; - is stdin")
-		exit := flags.Int("exit", 1, "its exit code `N`")
-		ran := flags.String("command", "", "the command `CMD` itself, for rules that ask")
-		return func(_ context.Context, term *cli.Console, args []string) error {
-			if *path == "" || len(args) > 0 {
-				return cli.Usagef("name the log with --log, as in `runplan triage --log test.log --exit 1`.")
+		flags.StringVar(&o.Base, "base", "", "compare the code with `REF` (default: the last commit's parent)")
+		reruns := flags.Int("reruns", 0, "run a failed command `N` more times (default: settings.triage_reruns)")
+		flags.DurationVar(&o.Timeout, "timeout", 0, "end each run after `D`")
+		flags.BoolVar(&o.Propose, "propose", false, "have an agent mend drifted tests, on a branch for you to merge")
+		flags.StringVar(&o.Agent, "agent", "", "an agent block's `NAME`, or a wrapper's path, for --propose")
+		flags.BoolVar(&o.Offline, "offline", false, "forbid repairs that go online")
+		log := flags.String("log", "", "run nothing: classify a failed command's output in `FILE`; - is stdin")
+		exit := flags.Int("exit", 1, "with --log, its exit code `N`")
+		ran := flags.String("command", "", "with --log, the command `CMD` itself, for rules that ask")
+		return func(ctx context.Context, term *cli.Console, args []string) error {
+			given := func(names ...string) bool { return slices.ContainsFunc(names, flags.Changed) }
+			switch {
+			case *log != "" && (len(args) > 0 || given("base", "reruns", "timeout", "propose")):
+				return cli.Usagef("--log runs nothing, so it takes no command, --base, --reruns, --timeout or --propose.")
+			case *log != "":
+				return triageLog(term, *extra, *log, *exit, *ran)
+			case len(args) == 0 || given("log", "exit", "command"):
+				return cli.Usagef("name a command, as in `runplan triage -- go test ./...`; or name the log with --log, as in `runplan triage --log test.log --exit 1`.")
+			case *reruns < 0 || given("timeout") && o.Timeout <= 0:
+				return cli.Usagef("--reruns must be 0 or more, and --timeout above zero.")
+			case given("reruns"):
+				o.Reruns = reruns
 			}
-			if *exit == 0 {
-				return cli.Usagef("a command that exits 0 has not failed; give --exit the code that it failed with.")
-			}
-			p, err := policyInForce(*extra)
+			o.Command, o.Policies, o.Progress = args, *extra, term.Note
+			result, err := triage.Run(ctx, o)
 			if err != nil {
 				return err
 			}
-			log := os.Stdin
-			if *path != "-" {
-				if log, err = os.Open(*path); err != nil {
-					return cli.Usagef("the log cannot be read: %v", err)
-				}
-				defer func() { _ = log.Close() }()
-			}
-			diagnosis, err := audit.Triage(p, log, *exit, *ran)
-			if err != nil {
-				return cli.Usagef("the log cannot be read: %v", err)
-			}
-			return term.Show(diagnosis, diagnosis.Text())
+			return attentionIf(result.NeedsAPerson(), term.Show(result, drawTriage(result)))
 		}
 	},
+}
+
+func triageLog(term *cli.Console, policies []string, path string, exit int, command string) error {
+	if exit == 0 {
+		return cli.Usagef("a command that exits 0 has not failed; give --exit the code that it failed with.")
+	}
+	p, err := policyInForce(policies)
+	if err != nil {
+		return err
+	}
+	log := os.Stdin
+	if path != "-" {
+		if log, err = os.Open(path); err != nil {
+			return cli.Usagef("the log cannot be read: %v", err)
+		}
+		defer func() { _ = log.Close() }()
+	}
+	diagnosis, err := audit.Triage(p, log, exit, command)
+	if err != nil {
+		return cli.Usagef("the log cannot be read: %v", err)
+	}
+	return term.Show(diagnosis, diagnosis.Text())
 }

@@ -141,6 +141,7 @@ func whyDead(rung builtins.Rung, earlier []builtins.Rung, steps []string) string
 // mostWilling are the facts under which the most actions can apply at a step.
 func mostWilling(step string) builtins.Facts {
 	f := builtins.Facts{Step: step}
+	f.Triage.Passes = 1
 	f.Agent.HasNext, f.Task.HasSuccessor, f.Rerun.Passed, f.Conflict.Files = true, true, true, []string{"any"}
 	return f
 }

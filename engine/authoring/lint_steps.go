@@ -10,9 +10,9 @@ import (
 
 var (
 	// No command fails at these steps.
-	stepsWithoutRules = []string{builtins.StepPlan, builtins.StepPreflight, builtins.StepFinish, builtins.StepHeal, builtins.StepExec, builtins.StepDoctor}
+	stepsWithoutRules = []string{builtins.StepPlan, builtins.StepPreflight, builtins.StepFinish, builtins.StepHeal, builtins.StepPropose, builtins.StepExec, builtins.StepDoctor}
 	// These are put to the policy only when they fail.
-	stepsWithoutChecks = []string{builtins.StepHealth, builtins.StepProvision, builtins.StepMerge, builtins.StepLand, builtins.StepInternal}
+	stepsWithoutChecks = []string{builtins.StepHealth, builtins.StepProvision, builtins.StepMerge, builtins.StepLand, builtins.StepInternal, builtins.StepTriage}
 	stepsWithProbes    = []string{builtins.StepGate, builtins.StepBaseline}
 )
 

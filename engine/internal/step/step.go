@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"runplan/builtins"
+	"runplan/builtins/testlog"
 	"runplan/engine/internal/agent"
 	"runplan/engine/plan"
 )
@@ -44,11 +45,12 @@ type Outcome struct {
 	// UnbookedUSD is what an agent had spent when its step was cancelled.
 	UnbookedUSD float64
 
-	Commit  string       // Dispatch, Repair, Add: the work afterwards. It is From if nothing changed
-	Merged  Merged       // Merge
-	Gates   []GateResult // Gate: those that ran or had passed, in order
-	Rescued string       // Rescue: the branch
-	Written string       // Dispatch: what the agent wrote, if Commit is that less its edits to the plan
+	Commit  string         // Dispatch, Repair, Add: the work afterwards. It is From if nothing changed
+	Merged  Merged         // Merge
+	Gates   []GateResult   // Gate: those that ran or had passed, in order
+	Rolls   []testlog.Roll // Gate with Trials: each run
+	Rescued string         // Rescue: the branch
+	Written string         // Dispatch: what the agent wrote, if Commit is that less its edits to the plan
 }
 
 // Note is something that a person should read in the report.
@@ -132,6 +134,8 @@ type Gate struct {
 	Timeout time.Duration
 	// Bare runs the gates even if the worktree cannot be provisioned.
 	Bare bool
+	// Trials, if set, runs the one gate up to that often, and reports each run test by test.
+	Trials int
 	// KeepGoing runs the rest after one has failed.
 	KeepGoing bool
 	// Rerun says that the gate has just failed on this commit, in the Suspects.

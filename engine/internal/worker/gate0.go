@@ -13,6 +13,9 @@ import (
 // does not verify a task.
 func (w *Worker) allGates(ctx context.Context, spec step.Spec) (step.Outcome, error) {
 	g, o := spec.Gate, begin(spec, spec.Facts.Step)
+	if g.Trials > 0 {
+		return w.trial(ctx, spec)
+	}
 	if slices.ContainsFunc(g.Gates, isBuiltinGate) {
 		return o, nil // a probe, which has no change to show it
 	}

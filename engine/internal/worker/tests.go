@@ -35,17 +35,22 @@ var (
 func (w *Worker) runTests(ctx context.Context, ws *workspace, o *step.Outcome, gate step.GateCommand, log string, tolerated []string) (testlog.Report, error) {
 	mask := logtext.NewMasker(w.Env).Mask
 	printed, written := testlog.NewReader(ws.Dir, mask), testlog.NewReader(ws.Dir, mask)
+	err := w.runInto(ctx, ws, o, gate, log, printed, written)
+	return testlog.Combine(printed.Report(tolerated...), written.Report(tolerated...)), err
+}
+
+func (w *Worker) runInto(ctx context.Context, ws *workspace, o *step.Outcome, gate step.GateCommand, log string, printed, written *testlog.Reader) error {
 	patterns := slices.Concat(gate.Reports, reportPath.FindAllString(gate.Run, -1))
 	committed := reportsIn(ws.Dir, patterns)
 
 	release, err := w.underProfile(ctx, ws, gate)
 	if err != nil {
-		return testlog.Report{}, err
+		return err
 	}
 	defer release()
 	ws.tee = printed
 	if err := ws.shell(ctx, o, gate.Run, log, gate.Timeout); err != nil {
-		return testlog.Report{}, err
+		return err
 	}
 	reports := reportsIn(ws.Dir, patterns)
 	for _, name := range slices.Sorted(maps.Keys(reports)) {
@@ -56,7 +61,7 @@ func (w *Worker) runTests(ctx context.Context, ws *workspace, o *step.Outcome, g
 			o.Notes = append(o.Notes, step.Note{Topic: "report", Message: name + " could not be read: " + err.Error()})
 		}
 	}
-	return testlog.Combine(printed.Report(tolerated...), written.Report(tolerated...)), nil
+	return nil
 }
 
 // reportsIn returns when each file that matches a pattern was written.

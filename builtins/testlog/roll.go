@@ -1,0 +1,139 @@
+package testlog
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"runplan/builtins/logtext"
+)
+
+const (
+	maxRoll     = 200_000 // names kept of tests that did not fail
+	crashSuffix = " (panic)"
+)
+
+// Each captures the name of a test that passed, or was skipped.
+var (
+	passLine = regexp.MustCompile(`^\s*--- PASS: (\S+)|^test (\S+) \.\.\. ok$|^PASSED \S+?::(.*)|^\S+?::(.*) PASSED\b|^(\w+) \([\w.]+\) \.\.\. ok$|` +
+		`^\s*(?:ok \d+(?: -)?|ok -|✓|✔|√) (.*?)(?: \([\d.]+ ?m?s\)| # time=.*)?$`)
+	skipLine = regexp.MustCompile(`^\s*--- SKIP: (\S+)|^test (\S+) \.\.\. ignored|^\S+?::(.*) SKIPPED\b|^(\w+) \([\w.]+\) \.\.\. skipped|` +
+		`^\s*(?:(?:not )?ok \d+(?: -)?|ok -|﹣|✔) (.*?)(?: \([\d.]+ms\))? # (?i:skip|todo)|^\s*○ skipped (.*)`)
+)
+
+// Case is one failure with all that was printed about it.
+type Case struct {
+	Failure
+	Broken    bool // a suite that failed outside any test; Name is the suite's
+	Crashed   bool // it took the later tests of its suite down
+	Assertion bool
+	Causes    string
+	Text      string
+}
+
+// Roll is one run of a command, test by test.
+type Roll struct {
+	Exit     int
+	TimedOut bool
+	Report   Report
+	Cases    []Case
+	Unnamed  int             // failures that the runner counted, and that are not in Cases
+	Others   map[string]bool // by the name that the runner prints: passed, or else skipped
+}
+
+// CallRoll makes the reader keep what [Reader.Roll] needs. It comes before any Write.
+func (r *Reader) CallRoll() { r.others = map[string]bool{} }
+
+func (r *Reader) noteOther(line string) {
+	if r.others == nil || len(r.others) >= maxRoll {
+		return
+	}
+	if m := skipLine.FindStringSubmatch(line); m != nil {
+		r.others[cmp.Or(m[1:]...)] = false
+	} else if m := passLine.FindStringSubmatch(line); m != nil {
+		if _, seen := r.others[cmp.Or(m[1:]...)]; !seen {
+			r.others[cmp.Or(m[1:]...)] = true
+		}
+	}
+}
+
+// Roll ends the reading, in place of Report.
+func (r *Reader) Roll() Roll {
+	roll := Roll{Report: r.Report(), Others: r.others, Unnamed: max(r.counted.failed-len(r.failures), 0)}
+	if r.overflow {
+		roll.Unnamed = max(roll.Unnamed, r.dropped, 1)
+	}
+	_, loose := siftLoose(r.loose.lines())
+	seen := map[Failure]bool{}
+	for _, s := range r.failures {
+		failedAssertion, causes := s.sift()
+		c := Case{Failure: s.Failure, Broken: s.broken, Crashed: s.crashed, Assertion: failedAssertion != ""}
+		c.Name, c.Text = strings.TrimSuffix(c.Name, crashSuffix), strings.Join(slices.Concat(s.body.lines(), s.logged.lines()), "\n")
+		if s.broken && c.Message == "" { // its words came before its name
+			causes, c.Text = loose, strings.Join(r.loose.lines(), "\n")
+			c.Message = headline(roll.Report, loose)
+		}
+		c.Causes, c.Text = logtext.Clip(strings.Join(causes, "\n"), maxDigest), logtext.Clip(c.Text, maxDigest)
+		if key := (Failure{Name: c.Name, Suite: c.Suite, File: c.File, Line: c.Line}); !s.parent && !seen[key] && (!s.broken || !seen[Failure{Name: c.Name}]) {
+			seen[key], seen[Failure{Name: c.Name}] = true, true
+			roll.Cases = append(roll.Cases, c)
+		}
+	}
+	return roll
+}
+
+// headline is the one line that best says why something failed outside any test.
+func headline(report Report, lines []string) string {
+	if len(report.CompileErrors) > 0 {
+		return report.CompileErrors[0].Message
+	}
+	if at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "Error") }); at >= 0 {
+		return lines[at]
+	}
+	return append([]string{""}, lines...)[len(lines)]
+}
+
+// Remainder is the failure of a command that its cases do not account for.
+func (r Roll) Remainder() (rest Case, exists bool) {
+	rest = Case{Causes: r.Report.Causes, Text: r.Report.Digest}
+	if len(r.Cases) > 0 {
+		rest = Case{} // those words are the cases' own
+	}
+	rest.Message = headline(r.Report, slices.Concat(strings.Split(rest.Causes, "\n"), r.Report.Assertions[:min(1, len(r.Report.Assertions))]))
+	return rest, r.TimedOut || r.Exit != 0 && (len(r.Cases) == 0 || r.Unnamed > 0)
+}
+
+// Verdict says how a case ended in this run: neither, if the run did not show
+// it. A test that is not named has passed only if the run was whole, and had as
+// many tests as like, which is one in which it failed.
+func (r Roll) Verdict(c Case, like Report) (passed, failed bool) {
+	suiteDown := false
+	for _, other := range r.Cases {
+		if other.Name == c.Name && other.Suite == c.Suite {
+			return false, true
+		}
+		suiteDown = suiteDown || other.Crashed && other.Suite == c.Suite || other.Broken && (other.Name == c.Suite || strings.HasSuffix(other.Name, c.File) && c.File != "")
+	}
+	for _, name := range []string{c.Name, LastName(c.Name)} {
+		if passed, named := r.Others[name]; named && !c.Broken {
+			return passed && !suiteDown, false
+		}
+	}
+	_, cutShort := r.Remainder()
+	counts := r.Report.Ran >= like.Ran && r.Report.Skipped <= like.Skipped
+	if c.Broken {
+		counts = r.Report.Seen
+	}
+	return !suiteDown && !cutShort && !r.Report.NoneFound && counts, false
+}
+
+// LastName is a test's name without the groups that it lies in.
+func LastName(name string) string {
+	for _, separator := range []string{" > ", " › ", "::"} {
+		if at := strings.LastIndex(name, separator); at >= 0 {
+			return name[at+len(separator):]
+		}
+	}
+	return name
+}

@@ -1,0 +1,54 @@
+package testlog
+
+import (
+	"strings"
+	"testing"
+)
+
+func rollOf(output string, exit int) Roll {
+	r := NewReader("", strings.Clone)
+	r.CallRoll()
+	_, _ = r.Write([]byte(output))
+	roll := r.Roll()
+	roll.Exit = exit
+	return roll
+}
+
+// A test that a rerun does not list as failed has not therefore passed.
+func TestVerdictOfARerun(t *testing.T) {
+	const goFirst = "--- FAIL: TestA (0s)\nFAIL\nFAIL\tm/a\t1s\n"
+	const jestFirst = "FAIL a.test.js\n  ● adds\n\nTests: 1 failed, 2 passed, 3 total\n"
+	for _, c := range []struct {
+		why, first, again string
+		exit              int
+		want              string
+	}{
+		{"named again", goFirst, goFirst, 1, "failed"},
+		{"its package is ok", goFirst, "ok  \tm/a\t1s\n", 0, "passed"},
+		{"named as passing", goFirst, "--- PASS: TestA (0s)\n--- FAIL: TestB (0s)\nFAIL\tm/a\t1s\n", 1, "passed"},
+		{"skipped", goFirst, "--- SKIP: TestA (0s)\nok  \tm/a\t1s\n", 0, ""},
+		{"an earlier test panicked", goFirst, "--- FAIL: Test0 (0s)\npanic: x\nFAIL\tm/a\t1s\n", 1, ""},
+		{"its namesake passed, and its package did not build", goFirst, "FAIL\tm/a [build failed]\n--- PASS: TestA (0s)\nok  \tm/b\t1s\n", 1, ""},
+		{"the command died", goFirst, "Killed\n", 137, ""},
+		{"as many ran", jestFirst, "FAIL a.test.js\n  ● other\n\nTests: 1 failed, 2 passed, 3 total\n", 1, "passed"},
+		{"the runner bailed out", jestFirst, "FAIL a.test.js\n  ● other\n\nTests: 1 failed, 1 total\n", 1, ""},
+		{"TAP skips it", "not ok 1 - a\n", "ok 1 - a # SKIP\n", 0, ""},
+	} {
+		first, got := rollOf(c.first, 1), ""
+		if passed, failed := rollOf(c.again, c.exit).Verdict(first.Cases[0], first.Report); passed {
+			got = "passed"
+		} else if failed {
+			got = "failed"
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
+		}
+	}
+}
+
+func TestFailuresPastTheLimitAreCounted(t *testing.T) {
+	roll := rollOf(strings.Repeat("not ok 1 - a\n", maxFailures+7), 1)
+	if _, exists := roll.Remainder(); !exists || roll.Unnamed != 7 {
+		t.Errorf("%d are unnamed, want 7", roll.Unnamed)
+	}
+}

@@ -1,0 +1,103 @@
+test "each failed test gets one kind, and only drift is ever repaired" {
+  given = { step = "triage", exit = 1, triage = { named = true, followed = true, failures = 3, base = "abc1234", code_changed = ["other.go"] } }
+
+  case "a flake" {
+    given  = { triage = { passes = 1 } }
+    expect = { class = "test-flake", evidence = ["3 of 4"], rungs = ["proceed", "quarantine"] }
+  }
+  case "a flake, whatever else points elsewhere" {
+    given  = { triage = { passes = 1, log_class = "gate-red-env", reached = ["a.go"], passes_on_base = true } }
+    expect = { class = "test-flake" }
+  }
+  case "a flake whose time is up" {
+    given  = { triage = { passes = 1, flaky_for = "400h" } }
+    expect = { class = "test-flake", rungs = ["quarantine"] }
+  }
+  case "the machine, though the code changed too" {
+    given  = { triage = { log_class = "gate-red-env", log_evidence = ["svn: not found"], reached = ["a.go"] } }
+    expect = { class = "test-environment", message = "svn: not found", rungs = ["quarantine"] }
+  }
+  case "a package that is not installed" {
+    given  = { triage = { log_class = "dep-provision-failed" } }
+    expect = { class = "test-environment" }
+  }
+  case "a module that the change renamed" {
+    given  = { triage = { log_class = "dep-provision-failed", reached = ["cart.py"] } }
+    expect = { class = "test-genuine-regression" }
+  }
+  case "a change three imports away" {
+    given  = { triage = { reached = ["c.go"], chain = ["a_test.go", "a.go", "b.go", "c.go"], failures = 1 } }
+    expect = { class = "test-genuine-regression", evidence = ["b.go -> c.go"], rungs = ["quarantine"] }
+  }
+  case "a change that only the base shows" {
+    given  = { triage = { passes_on_base = true, failures = 1 } }
+    expect = { class = "test-genuine-regression", evidence = ["other.go"] }
+  }
+  case "nobody ran it again" {
+    given  = { triage = { failures = 1 } }
+    expect = { class = "unknown", rule = "test-was-not-rerun", rungs = ["quarantine"] }
+  }
+  case "no test is named" {
+    given  = { triage = { named = false, fails_on_base = true } }
+    expect = { class = "unknown", evidence = ["names no test"] }
+  }
+  case "a shallow clone" {
+    given  = { triage = { base = "", code_changed = [] } }
+    expect = { class = "unknown", evidence = ["--deepen"] }
+  }
+  case "neither imports nor the base can tell" {
+    given  = { triage = { followed = false } }
+    expect = { class = "unknown", evidence = ["cannot be followed"] }
+  }
+  case "drift, by its imports" {
+    expect = { class = "test-arrangement-drift", rungs = [{ action = "fix", prompt = "rearrange" }, "quarantine"] }
+  }
+  case "drift, by the base" {
+    given  = { triage = { followed = false, fails_on_base = true } }
+    expect = { class = "test-arrangement-drift" }
+  }
+  case "drift, where no code changed at all" {
+    given  = { triage = { followed = false, code_changed = [] } }
+    expect = { class = "test-arrangement-drift" }
+  }
+}
+
+test "a proposal mends the arrangement, and nothing else" {
+  given = { step = "propose", change = { edited = ["a_test.go"] } }
+
+  case "before it is run" {
+    expect = { checks = [] }
+  }
+  case "it works" {
+    given  = { proposal = { ran = true, mended = ["TestA"] } }
+    expect = { checks = [] }
+  }
+  case "it touches an assertion" {
+    given  = { guard = { findings = [{ file = "a_test.go", line = 7, kind = "assertion-changed" }] } }
+    expect = { class = "proposal-refused", checks = ["proposal-touches-no-assertion"], evidence = ["a_test.go:7"] }
+  }
+  case "its assertions cannot be read" {
+    given  = { proposal = { unread = ["a.bats"] } }
+    expect = { checks = ["proposal-can-be-read"] }
+  }
+  case "it edits the code" {
+    given  = { proposal = { code = ["a.go"] } }
+    expect = { checks = ["proposal-keeps-to-the-tests"] }
+  }
+  case "it edits how tests are run" {
+    given  = { change = { protected = ["tests/pytest.ini"] } }
+    expect = { checks = ["proposal-keeps-to-the-tests"] }
+  }
+  case "it is empty" {
+    given  = { change = { edited = [] } }
+    expect = { checks = ["proposal-changes-something"] }
+  }
+  case "it does not work" {
+    given  = { proposal = { ran = true } }
+    expect = { checks = ["proposal-works"], message = "do not pass" }
+  }
+  case "it breaks another test" {
+    given  = { proposal = { ran = true, mended = ["TestA"], broke = ["TestB"] } }
+    expect = { checks = ["proposal-works"], message = "breaks" }
+  }
+}
