@@ -18,6 +18,7 @@ import (
 	"runplan/engine"
 	"runplan/engine/fault"
 	"runplan/engine/internal/git"
+	"runplan/engine/internal/record"
 )
 
 //go:embed project.txtar
@@ -88,7 +89,7 @@ func AsScripted(result *engine.Result) bool {
 // Tour says what happened, where to look and what to try next. program is how
 // the user starts runplan.
 func Tour(dir, program string) string {
-	return strings.NewReplacer("DIR", shellWord(dir), "RUNPLAN", shellWord(program)).Replace(tour)
+	return strings.NewReplacer("DIR", record.ShellWord(dir), "RUNPLAN", record.ShellWord(program)).Replace(tour)
 }
 
 const tour = `
@@ -105,6 +106,7 @@ Look around:
   git log --stat main..runplan/plan    # one green commit for each task; main is untouched
   git branch --list 'rescue/*'         # T5's work
   RUNPLAN explain plan T5
+  RUNPLAN serve
 
 Try next:
   RUNPLAN test-policy .runplan
@@ -112,10 +114,3 @@ Try next:
   RUNPLAN plan.md --agent ./scripted-agent --name again
   Then, in a repository of your own and with a real agent CLI on PATH: runplan PLAN.md
 `
-
-func shellWord(word string) string {
-	if strings.ContainsAny(word, " \t\n'\"\\$`*?[]{}()<>|&;#~!") {
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return word
-}

@@ -44,7 +44,12 @@ func (r *Run) addFindings(h *history) {
 			r.Tolerated = append(r.Tolerated, Tolerated{note.Task, note.Topic, note.Message, d.Evidence})
 		} else if !note.Attention && !h.hasAsData(note) {
 			r.Remarks = append(r.Remarks, note)
+			r.Incomplete = r.Incomplete || note.Task != "" && (note.Topic == record.TopicWeakened || note.Topic == step.PackagesAdded)
 		}
+	}
+	if lost := slices.DeleteFunc(slices.Clone(r.Landed), func(id string) bool { return !h.task(id).forgotten }); len(lost) > 0 {
+		message := "Only git knows that these tasks landed, so their changed assertions and added packages are not listed: " + Some(lost, 20) + "."
+		r.Incomplete, r.Remarks = true, append(r.Remarks, record.Note{Message: message})
 	}
 }
 

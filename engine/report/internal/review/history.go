@@ -34,6 +34,7 @@ type past struct {
 	action    string                     // of its last decision
 
 	skippedByHand bool
+	forgotten     bool // it is on the branch, and the journal has nothing of its way there
 }
 
 func readHistory(records []journal.Record) *history {
@@ -104,7 +105,7 @@ func (h *history) land(task *past, landed record.Landed, chore bool) {
 	if chore && len(landed.Packages) == 0 {
 		landed.Packages = task.landed.Packages
 	}
-	task.landed = landed
+	task.landed, task.forgotten = landed, landed.Tree == "" && task.latest == ""
 	if landed.Tree == "" {
 		return // found on the branch, not moved there
 	}

@@ -23,6 +23,9 @@ type Run struct {
 	Unproven          []Unproven  `json:"unproven"`
 	Tolerated         []Tolerated `json:"tolerated"`
 
+	// Incomplete says that the journal lacks the data for those four, for some landed task.
+	Incomplete bool `json:"incomplete,omitempty"`
+
 	*record.Summary
 	Tasks []Task `json:"tasks"`
 	// Remarks are the notes that no other field says better.
