@@ -23,7 +23,7 @@ type Change struct {
 
 func (v *visit) observeBlock(context.Context) ([]string, error) {
 	if !v.gatesKnown {
-		return nil, errDependent{builtins.ComponentToolchains}
+		return nil, errDependent{builtins.ComponentGit}
 	}
 	text, err := v.policy.Prompt(blockPrompt, *v.facts)
 	if err != nil {

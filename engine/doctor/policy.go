@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"runplan/builtins"
 	"runplan/dsl"
 	"runplan/engine/authoring"
+	"runplan/engine/fault"
 	"runplan/engine/policy"
 	"runplan/engine/policytest"
 	"runplan/rules"
@@ -23,6 +25,9 @@ type policyFiles struct {
 // loadPolicy gives the shipped pack in the place of a policy with mistakes, so
 // that they are a finding among the others.
 func loadPolicy(root string, paths []string) (*rules.Policy, policyFiles, error) {
+	if _, err := policy.PathLayers(paths); err != nil { // a slip on the command line
+		return nil, policyFiles{}, fault.Invalid(builtins.ClassPolicyInvalid, err)
+	}
 	var p *rules.Policy
 	layers, err := policy.Layers(root, paths)
 	if err == nil {

@@ -59,6 +59,14 @@ func (r *run) looseAttempts(ctx context.Context) ([]attempt, error) {
 	if err != nil {
 		return nil, err
 	}
+	// What the run's branch held is work too, once a person has deleted or rewritten it.
+	dropped, err := r.droppedWork(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, gone := r.repo.Resolve(ctx, r.lastTip); gone == nil && (dropped || r.verdict == Orphan) {
+		all = append(all, attempt{ref: r.name.Branch() + " as it was", commit: r.lastTip})
+	}
 	var tips, accounted []string
 	for _, a := range all {
 		if tips = append(tips, a.commit); r.isAccountedFor(ctx, a) {
@@ -126,11 +134,7 @@ func (r *run) isAccountedFor(ctx context.Context, a attempt) bool {
 	if into == "" || strings.HasPrefix(into, layout.Heads) {
 		return r.rescues[into] != ""
 	}
-	tip := r.refs[r.branch()]
-	if r.verdict == Archived {
-		tip = r.lastTip
-	}
-	onBranch, _ := r.repo.IsAncestor(ctx, into, tip) // in doubt, it is rescued
+	onBranch, _ := r.repo.IsAncestor(ctx, into, r.lastTip) // in doubt, it is rescued
 	return onBranch
 }
 

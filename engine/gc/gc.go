@@ -45,8 +45,8 @@ const (
 type Leftover struct {
 	State      State  `json:"state"`
 	Kind       string `json:"kind"`
-	Name       string `json:"name"` // a run's name, a path or a ref
-	Run        string `json:"run,omitempty"`
+	Name       string `json:"name"`          // a run's name, a path or a ref
+	Run        string `json:"run,omitempty"` // as its state folder is named
 	Bytes      int64  `json:"bytes"`
 	Reason     string `json:"reason"`
 	Action     Action `json:"action"`

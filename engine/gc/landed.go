@@ -10,32 +10,31 @@ import (
 	"runplan/engine/internal/layout"
 )
 
-// landedOn returns the user's branch that holds all of the run's branch, both
-// as it is and as the journal last saw it; "" if there is none.
-func (r *run) landedOn(ctx context.Context) (string, error) {
-	tips := []string{r.refs[r.branch()]}
-	if _, err := r.repo.Resolve(ctx, r.lastTip); err == nil || tips[0] == "" {
-		tips = append(tips, r.lastTip)
-	}
-	tips = slices.Compact(slices.DeleteFunc(tips, func(tip string) bool { return tip == "" }))
+// landedOn returns the user's branch that holds all of a commit's work; "" if there is none.
+func (r *run) landedOn(ctx context.Context, tip string) (string, error) {
 	candidates := []string{r.start.BaseRef}
 	for _, delivery := range r.deliveries {
 		candidates = append(candidates, delivery.Onto)
 	}
-next:
-	for _, target := range r.targets(ctx, candidates...) {
-		for _, tip := range tips {
-			if landed, err := r.reached(ctx, target, tip); err != nil {
-				return "", err
-			} else if !landed {
-				continue next
-			}
-		}
-		if len(tips) > 0 {
-			return target.ref, nil
+	for _, onto := range r.targets(ctx, candidates...) {
+		if landed, err := r.reached(ctx, onto, tip); landed || err != nil {
+			return onto.ref, err
 		}
 	}
 	return "", nil
+}
+
+// droppedWork reports whether a person has rewritten the run's branch, and left
+// out something that the run had put there and that has not landed otherwise.
+func (r *run) droppedWork(ctx context.Context) (bool, error) {
+	if _, gone := r.repo.Resolve(ctx, r.lastTip); gone != nil || r.lastTip == r.tip() {
+		return false, nil
+	}
+	if kept, err := r.repo.IsAncestor(ctx, r.lastTip, r.tip()); kept || err != nil {
+		return false, err
+	}
+	onto, err := r.landedOn(ctx, r.lastTip)
+	return onto == "", err
 }
 
 // reached also knows of squashes that later commits have built on: those that

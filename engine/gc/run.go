@@ -3,7 +3,6 @@ package gc
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -37,6 +36,9 @@ type run struct {
 
 func (r *run) branch() string { return layout.AllBranches + r.folder }
 
+// tip is where its branch is, or else was.
+func (r *run) tip() string { return cmp.Or(r.refs[r.branch()], r.lastTip) }
+
 func (r *run) collect(ctx context.Context) error {
 	owner, release, err := r.hold()
 	if err != nil {
@@ -56,25 +58,29 @@ func (r *run) collect(ctx context.Context) error {
 	}
 	r.verdict, l.Bytes = l.State, folderBytes(r.state)+r.weigh(ctx, slices.Collect(maps.Values(r.refs))...)
 
-	// Its work is made safe before the refs and the journal that account for it go.
+	r.secureWork(ctx, &l)
+	if _, missing := os.Lstat(r.state); missing == nil || len(r.refs) > 0 {
+		r.add(ctx, l)
+	}
+	r.verdict = l.State
+	return nil
+}
+
+// secureWork sees to the run's worktrees and attempts. Only once that has gone
+// well may the refs and the journal that account for them be deleted.
+func (r *run) secureWork(ctx context.Context, l *Leftover) {
 	safe := r.sortWorktrees(ctx)
 	if r.name != "" && l.State != Invalid {
 		saved, err := r.sortAttempts(ctx)
-		if err != nil {
+		if safe = safe && saved; err != nil {
 			l.State, l.Reason = Invalid, "Git cannot read its attempts: "+err.Error()
 		}
-		safe = safe && saved
 	}
 	if l.State == Archived && !safe {
 		l.State, l.Reason = Active, "It has landed, and stays until what it left is cleared."
 	} else if l.State == Archived {
 		l.Action, l.act = Delete, r.delete
 	}
-	if _, missing := os.Lstat(r.state); missing == nil || len(r.refs) > 0 {
-		r.add(ctx, l)
-	}
-	r.verdict = l.State
-	return nil
 }
 
 func (r *run) readRefs(ctx context.Context) (err error) {
@@ -113,15 +119,15 @@ func (r *run) readJournal(l *Leftover) {
 		l.State, l.Kind, l.Name = Active, kindHeal, strings.TrimPrefix(r.branch(), layout.Heads)
 		l.Reason, l.NextAction = "It holds a fix that heal made.", "Merge it, or delete it by hand."
 	case missing != nil:
-		l.State, l.Reason = Orphan, "It has no journal: "+r.inventory()+"."
-		l.NextAction = "Run its plan again to rebuild the journal from git, or remove these by hand."
+		l.State, l.Reason = Orphan, "Its journal is gone, or its start was refused: "+r.inventory()+"."
+		l.NextAction = "Run its plan again, which goes on from what git holds, or remove it by hand."
 	case err != nil:
 		l.State, l.Reason = Invalid, err.Error()+"."
 	case r.start.Run == "" || git.Escape(r.start.Run) != r.folder:
 		l.State, l.Reason = Invalid, "Its journal records no start of this run."
 		l.NextAction = "Look at " + layout.Journal(r.state) + ". Without it, the next start rebuilds one from git."
 	default:
-		r.name, r.summary = layout.Run(r.start.Run), ledger.Summary()
+		r.name, r.summary, l.Name = layout.Run(r.start.Run), ledger.Summary(), r.start.Run
 	}
 }
 
@@ -146,7 +152,7 @@ func (r *run) inventory() string {
 
 // judge gives its state to a run whose journal can be trusted.
 func (r *run) judge(ctx context.Context, l *Leftover) error {
-	onto, err := r.landedOn(ctx)
+	onto, err := r.landedOn(ctx, r.tip())
 	if err != nil {
 		return err
 	}
@@ -179,5 +185,8 @@ func (r *run) delete(ctx context.Context) ([]string, error) {
 	if err := r.repo.DropRefs(ctx, ours); err != nil {
 		return nil, err
 	}
-	return nil, errors.Join(os.RemoveAll(layout.Logs(r.state)), os.RemoveAll(r.state))
+	if err := os.RemoveAll(layout.Logs(r.state)); err != nil {
+		return nil, err
+	}
+	return nil, os.RemoveAll(r.state)
 }

@@ -28,6 +28,9 @@ func (p *Pool) Examine(ctx context.Context, home string) Holding {
 	}
 	data, err := os.ReadFile(filepath.Join(home, noteFile))
 	if errors.Is(err, fs.ErrNotExist) {
+		if present, _ := os.ReadDir(home); len(present) > 0 && !isDir(p.slotAt(home, "").Temp) {
+			return NotASlot // a lease makes that folder first
+		}
 		return NoWork
 	}
 	var n note

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"runplan/builtins"
 	"runplan/engine/internal/source"
 )
@@ -114,10 +116,7 @@ func (g *Graph) follow(from *node, m mention) *node {
 		}
 		return nil
 	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(g.root, filepath.Dir(from.name), path)
-	}
-	target, err := filepath.EvalSymlinks(path)
+	target, err := resolve(filepath.Join(g.root, filepath.Dir(from.name)), path)
 	if err != nil {
 		if m.meansFile() {
 			g.Missing = append(g.Missing, place+" does not exist")
@@ -128,6 +127,19 @@ func (g *Graph) follow(from *node, m mention) *node {
 		return nil
 	}
 	return g.reach(target, from.depth+1, place)
+}
+
+// resolve finds a file whichever way its name's accents are composed, as macOS does.
+func resolve(dir, path string) (target string, err error) {
+	if filepath.IsAbs(path) {
+		dir = ""
+	}
+	for _, spelling := range slices.Compact([]string{path, norm.NFC.String(path), norm.NFD.String(path)}) {
+		if target, err = filepath.EvalSymlinks(filepath.Join(dir, spelling)); err == nil {
+			break
+		}
+	}
+	return target, err
 }
 
 func (g *Graph) findCycles(n *node, trail []string, done map[*node]bool) {

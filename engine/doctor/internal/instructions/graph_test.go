@@ -91,9 +91,10 @@ func TestGraph(t *testing.T) {
 		files map[string]string
 		want  facts
 	}{
-		"a diamond is no cycle": {files: map[string]string{"AGENTS.md": "@d/a.md @d/b.md @d", "d/a.md": "@c.md", "d/b.md": "@../d/c.md", "d/c.md": ""}},
-		"nor is a link":         {files: map[string]string{"AGENTS.md": "a", "CLAUDE.md": "-> AGENTS.md", "GEMINI.md": "@CLAUDE.md"}},
-		"code includes nothing": {files: map[string]string{"AGENTS.md": "@a.ts @b.png", "a.ts": "// @gone.md", "b.png": "\x00"}},
+		"a diamond is no cycle":  {files: map[string]string{"AGENTS.md": "@d/a.md @d/b.md @d", "d/a.md": "@c.md", "d/b.md": "@../d/c.md", "d/c.md": ""}},
+		"nor is a link":          {files: map[string]string{"AGENTS.md": "a", "CLAUDE.md": "-> AGENTS.md", "GEMINI.md": "@CLAUDE.md"}},
+		"accents in either form": {files: map[string]string{"AGENTS.md": "@cafe\u0301.md", "caf\u00e9.md": ""}},
+		"code includes nothing":  {files: map[string]string{"AGENTS.md": "@a.ts @b.png", "a.ts": "// @gone.md", "b.png": "\x00"}},
 		"a cycle through a link": {
 			map[string]string{"AGENTS.md": "@CLAUDE.md", "CLAUDE.md": "-> AGENTS.md"}, facts{Cycles: []string{"AGENTS.md -> AGENTS.md"}},
 		},
