@@ -66,6 +66,7 @@ func (r *runner) push(ctx context.Context) {
 // interrupt ends a start that was cancelled. It writes no run.done, so the
 // next start goes on where this one stopped.
 func (r *runner) interrupt(ctx context.Context, m *machine) *Result {
+	m.now = wallClock()
 	m.leavePending(record.Stopped{
 		FailClass: "interrupted", Message: "The run was interrupted.", Next: "`runplan resume RUN` goes on from here, as does the same command again.",
 	}, func(t *task) bool { return t.status != landed && t.status != quarantined && t.status != skipped })
