@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -113,7 +112,7 @@ func (t *teller) addStep(r journal.Record) {
 	step := t.begin(r.Task, detail.Name)
 	if worker := logtext.Line(detail.Worker); worker != "" && worker != step.worker {
 		step.worker = worker
-		text := logtext.Line(path.Base(step.name)) + " is on the worker " + worker
+		text := record.Event(record.New(r.TS, record.StepStarted, r.Task, "", detail)) // also if only its end names one
 		t.say(Entry{Time: r.TS, Kind: r.Kind, Task: r.Task, Step: step.name, Worker: worker, Text: text})
 	}
 	if r.Kind == record.StepEnded {
