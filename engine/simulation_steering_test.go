@@ -20,16 +20,16 @@ type whim struct {
 }
 
 func drawWhims(t *rapid.T, tasks []plan.Task) []whim {
-	if oneIn(t, 2, "left alone") {
+	if !oneIn(t, 3, "steered") {
 		return nil
 	}
-	verbs := []string{record.VerbSkip, record.VerbRetry, record.VerbRetry, record.VerbPause, record.VerbResume, record.VerbStop}
+	verbs := []string{record.VerbSkip, record.VerbRetry, record.VerbSkip, record.VerbRetry, record.VerbPause, record.VerbResume, record.VerbStop}
 	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) whim {
 		return whim{
-			after: rapid.IntRange(0, 30).Draw(t, "after"), verb: rapid.SampledFrom(verbs).Draw(t, "verb"),
+			after: rapid.IntRange(0, 15).Draw(t, "after"), verb: rapid.SampledFrom(verbs).Draw(t, "verb"),
 			task: rapid.SampledFrom(tasks).Draw(t, "task").ID, fromWork: oneIn(t, 2, "from work"), accepted: oneIn(t, 3, "accepted"),
 		}
-	}), 1, 6).Draw(t, "whims")
+	}), 2, 8).Draw(t, "whims")
 }
 
 // whimIsDue counts an event off.
@@ -68,6 +68,14 @@ func (s *simulation) ask(w whim) record.Request {
 func (s *simulation) nextWhim() record.Request {
 	next := s.whims[0]
 	s.whims = s.whims[1:]
+	if next.verb == record.VerbRetry {
+		summary := s.summary()
+		candidates := summary.Skipped
+		for _, stopped := range summary.Quarantined {
+			candidates = append(candidates, stopped.Task)
+		}
+		next.task = rapid.SampledFrom(append(candidates, next.task)).Draw(s.t, "retried")
+	}
 	return s.ask(next)
 }
 

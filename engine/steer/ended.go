@@ -42,8 +42,8 @@ func (r *run) whenEnded(ctx context.Context, order Order, request record.Request
 	}
 	options, err := r.restart(ctx, order)
 	options.Request, reply.Start = &request, &options
-	if r.onFleet {
-		reply.Warnings = append(reply.Warnings, "This run has used a fleet. It now goes on wherever this command runs its steps; `runplan` runs them on this machine.")
+	if r.onFleet && !order.OnFleet {
+		reply.Warnings = append(reply.Warnings, "This run has used a fleet, and now goes on on this machine. `runplan-fleet "+order.Verb+"` with --remote would use the fleet.")
 	}
 	return err
 }
@@ -88,7 +88,7 @@ func (r *run) restart(ctx context.Context, order Order) (engine.Options, error) 
 	o.PlanOptions = plan.Options{Format: given.Format, Tag: given.Tag, Batch: given.Batch}
 	o.Agent = cmp.Or(o.Agent, given.Agent, at(given.Wrapper))
 	o.BudgetUSD, o.Offline = cmp.Or(o.BudgetUSD, given.BudgetUSD), o.Offline || given.Offline && !order.Online
-	if !r.onFleet { // a fleet's jobs would swamp one machine
+	if !r.onFleet || order.OnFleet { // a fleet's jobs would swamp one machine
 		o.Jobs = cmp.Or(o.Jobs, given.Jobs)
 	}
 	if len(o.Policies) == 0 {

@@ -48,6 +48,8 @@ type Order struct {
 	// Options is for a run that has to be started again. What it leaves out is
 	// taken from the run's last start, except for permissions.
 	Options engine.Options
+	// OnFleet says that the caller would start it on a fleet.
+	OnFleet bool
 	// Online overrules the last start's --offline.
 	Online bool
 	// Wait bounds the wait for a live run's answer.
