@@ -31,7 +31,6 @@ func Steer(flags *pflag.FlagSet, verb string, onFleet Starter) Action {
 			flags.AddFlag(start.Lookup(name))
 		}
 		PlainFlag(flags)
-		PlainFlag(flags)
 	}
 	return func(ctx context.Context, term *Console, args []string) (err error) {
 		if err := nameTarget(order, args); err != nil {
