@@ -9,11 +9,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"runplan/builtins"
 	"runplan/engine/internal/record"
 	"runplan/engine/internal/step"
 )
+
+// defaultTimeout is fixed, since a command that fails does not show how long it takes to pass.
+const defaultTimeout = 30 * time.Minute
 
 var assignment = regexp.MustCompile(`^\w+=`)
 
@@ -74,6 +78,9 @@ func (h *healing) holds(name string) bool {
 // runGate runs one gate on a commit. With ok false it could not, and the heal has ended.
 func (h *healing) runGate(ctx context.Context, what string, g step.Gate) (o step.Outcome, ok bool) {
 	g.Bare = h.bare
+	for i := range g.Gates {
+		g.Gates[i].Timeout = cmp.Or(h.Facts.Settings.GateTimeout, defaultTimeout)
+	}
 	o = h.Gate(ctx, what, g)
 	if missing := o.Facts.Toolchain.MissingPrograms; o.Facts.Step == builtins.StepProvision && len(missing) > 0 && !h.bare {
 		// The command failed for the user without that program too.

@@ -78,6 +78,20 @@ func (h *healing) findSecrets(ctx context.Context, files []string) error {
 	return errors.Join(errBefore, errAfter)
 }
 
+// addsSecret reports whether an edit brings in a line that the masker would hide something in.
+func addsSecret(mask func(string) string, before, after string) bool {
+	if mask(after) == after {
+		return false
+	}
+	kept := strings.Split(mask(after), "\n")
+	for line := range strings.SplitSeq(after, "\n") {
+		if !slices.Contains(kept, line) && !strings.Contains(before, strings.TrimSpace(line)) {
+			return true
+		}
+	}
+	return false
+}
+
 // commitMessage leaves out the error and the agents' words, which may quote
 // uncommitted files, or pass for a security commit's.
 func (h *healing) commitMessage() string {

@@ -13,8 +13,6 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"runplan/builtins"
 	"runplan/builtins/logtext"
@@ -23,15 +21,16 @@ import (
 	"runplan/engine/internal/git"
 	"runplan/engine/internal/process"
 	"runplan/engine/internal/record"
+	"runplan/engine/internal/source"
 	"runplan/engine/internal/step"
 )
 
 const (
 	largestLog = 16 << 20
 	// aroundError is how much of a log is kept on each side of its error.
-	aroundError   = 32 << 10
-	commitsShown  = 3
-	versionsWaits = 10 * time.Second
+	aroundError    = 32 << 10
+	commitsShown   = 3
+	versionTimeout = 10 * time.Second
 )
 
 // detect runs the command on the snapshot, twice if it fails, and gathers all
@@ -140,7 +139,7 @@ func (h *healing) environment(ctx context.Context) []string {
 		if !slices.ContainsFunc(h.failure.named, func(file string) bool { return doublestar.MatchUnvalidated(version.Files, file) }) {
 			continue
 		}
-		said, err := process.Run(ctx, process.Command{Argv: process.Shell(version.Run), Dir: h.Repo.Root, Env: git.Environ(), Timeout: versionsWaits})
+		said, err := process.Run(ctx, process.Command{Argv: process.Shell(version.Run), Dir: h.Repo.Root, Env: git.Environ(), Timeout: versionTimeout})
 		if err == nil && said.Exit == 0 {
 			lines = append(lines, logtext.Clip(logtext.Line(said.Output), 200))
 		}
@@ -153,15 +152,18 @@ func readLog(log io.Reader) (string, error) {
 	if log == nil {
 		return "", nil
 	}
-	// PowerShell saves output as UTF-16.
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(log, unicode.BOMOverride(transform.Nop)), largestLog+1))
+	data, err := io.ReadAll(io.LimitReader(log, largestLog+1))
 	if err != nil {
 		return "", err
 	}
 	if len(data) > largestLog {
 		return "", errors.New("the log is over 16 MiB. Give the part with the error, as in `tail -n 5000 app.log | runplan heal --log - -- CMD`.")
 	}
-	text := logtext.Clean(string(data))
+	decoded, err := source.Decode(data)
+	if err != nil {
+		return "", err
+	}
+	text := logtext.Clean(decoded.Text)
 	message, at := findError(text)
 	if message == "" {
 		return "", errors.New("the log is empty, so there is no error to heal.")

@@ -11,12 +11,18 @@ import (
 
 	"runplan/builtins"
 	"runplan/builtins/guard"
+	"runplan/builtins/imports"
 	"runplan/builtins/scope"
 	"runplan/engine/internal/git"
 	"runplan/engine/internal/testdiff"
 )
 
-const diagnoserPrompt = "heal-diagnoser"
+const (
+	diagnoserPrompt = "heal-diagnoser"
+	// These bound the search for a way from the failure to the blamed file.
+	longestScript = 64 << 10
+	mostLocated   = 50
+)
 
 // diagnose asks the diagnoser where the fault is, and checks that for itself.
 func (h *healing) diagnose(ctx context.Context) error {
@@ -83,26 +89,46 @@ func (h *healing) checkPlace(ctx context.Context, blamed place) error {
 	}
 	facts.PlaceExists = blamed.line > 0 && blamed.line <= len(slices.Collect(bytes.Lines(contents[blamed.file])))
 
-	graph, err := testdiff.Imports(ctx, h.Repo, h.snapshot)
-	if err != nil {
+	if facts.Reached, err = h.reaches(ctx, blamed.file); err != nil {
 		return err
 	}
-	starts := slices.Concat(h.failure.named, scope.Named(strings.Join(h.options.Command, " "), h.files))
-	for _, failed := range h.unfixed.Facts.Tests.Failed {
-		starts = append(starts, scope.Named(failed.File+" "+failed.Suite, h.files)...)
-	}
-	facts.Reached = blamed.file == h.failure.origin.file || graph.Reach(starts...).Has(blamed.file)
 
-	// An uncommitted edit is the snapshot's own commit.
 	recent, err := h.Repo.Latest(ctx, h.Head, h.Facts.Settings.HealRecentCommits)
 	if err != nil {
 		return err
+	}
+	if h.snapshot != h.Head {
+		recent = append(recent, h.snapshot) // the uncommitted edits
 	}
 	touching, err := h.Repo.Touching(ctx, h.snapshot, blamed.file)
 	facts.Recent = slices.ContainsFunc(touching, func(m git.Message) bool {
 		return m.Commit == h.snapshot && h.snapshot != h.Head || slices.Contains(recent, m.Commit)
 	})
 	return err
+}
+
+// involved lists the files that the trace or the command names.
+func (h *healing) involved() []string {
+	return slices.Concat(h.failure.named, scope.Named(strings.Join(h.options.Command, " "), h.files))
+}
+
+// reaches follows imports from the failed tests and the files involved. A script
+// in another language is taken to import the files that it names.
+func (h *healing) reaches(ctx context.Context, file string) (bool, error) {
+	graph, err := testdiff.Imports(ctx, h.Repo, h.snapshot)
+	if err != nil {
+		return false, err
+	}
+	starts := h.involved()
+	scripts, err := h.Repo.ReadFiles(ctx, h.snapshot, slices.DeleteFunc(slices.Clone(starts), imports.Reads))
+	for _, text := range scripts {
+		starts = append(starts, scope.Named(string(text[:min(len(text), longestScript)]), h.files)...)
+	}
+	failed := h.unfixed.Facts.Tests.Failed
+	for _, test := range failed[:min(len(failed), mostLocated)] {
+		starts = append(starts, graph.Locate(test, h.folder)...)
+	}
+	return file == h.failure.origin.file || graph.Reach(starts...).Has(file), err
 }
 
 // concerns names the files that the policy is to judge, with their security commits.
@@ -118,7 +144,7 @@ func (h *healing) concerns(ctx context.Context, files []string) error {
 			return err
 		}
 		for _, commit := range touching {
-			if h.security.MatchString(commit.Text) {
+			if h.security.FindString(commit.Text) != "" { // so an empty pattern finds none
 				facts.SecurityCommits = append(facts.SecurityCommits, file+": "+oneLine(commit))
 			}
 		}

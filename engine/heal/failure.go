@@ -69,9 +69,9 @@ func readFailure(trace string, tests testlog.Report, files []string) failure {
 	}
 	f.origin = originOf(trace, max(at, 0), files)
 	switch {
-	case len(tests.CompileErrors) > 0 || len(tests.Failed) == 0 && len(tests.Broken) > 0:
+	case len(tests.CompileErrors) > 0:
 		f.trigger = buildBreak
-	case len(tests.Failed) > 0:
+	case len(tests.Failed)+len(tests.Broken) > 0:
 		f.trigger = testFailure
 	case thrown.MatchString(f.message):
 		f.trigger = runtimeError

@@ -4,11 +4,13 @@ import (
 	"context"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"runplan/builtins"
+	"runplan/builtins/guard"
 	"runplan/builtins/signature"
 	"runplan/engine/internal/git"
 	"runplan/engine/internal/step"
@@ -20,8 +22,6 @@ const fixerPrompt = "heal-fixer"
 // fix sends the one fixer, and measures what it wrote.
 func (h *healing) fix(ctx context.Context) error {
 	o, err := h.send(ctx, builtins.RoleFixer, fixerPrompt)
-	// A lost login or a limit is no attempt at this error.
-	h.event.Attempted = o.Facts.Step == builtins.StepDispatch && (h.stop == nil || !h.EngineFailed(*h.stop))
 	if err != nil || o.Commit == "" || h.stop != nil && o.Commit == h.snapshot {
 		return err
 	}
@@ -45,6 +45,7 @@ func (h *healing) fix(ctx context.Context) error {
 	if h.failed(changed) {
 		return nil
 	}
+	changed.Facts.Guard.Findings = append(changed.Facts.Guard.Findings, h.Facts.Guard.Findings...)
 	h.Facts.Agent, h.Facts.Change, h.Facts.Guard = o.Facts.Agent, changed.Facts.Change, changed.Facts.Guard
 	if err := h.concerns(ctx, files); err != nil {
 		return err
@@ -105,22 +106,25 @@ func (h *healing) measure(ctx context.Context, lines map[string]int) error {
 		for _, lost := range signature.Changed(file, before[file], after[file]) {
 			facts.Signatures = append(facts.Signatures, file+": "+lost)
 		}
+		if slices.Contains(h.involved(), file) && !guard.Reads(file, nil) {
+			h.Facts.Guard.Findings = append(h.Facts.Guard.Findings, weakenedScript(file, before[file], after[file])...)
+		}
 	}
 	fix.Lines, fix.Before = facts.Lines, fingerprint(before, fix.Files)
 	h.say("the fix changes %s", fix.size())
 	return nil
 }
 
-// addsSecret reports whether an edit brings in a line that the masker would hide something in.
-func addsSecret(mask func(string) string, before, after string) bool {
-	if mask(after) == after {
-		return false
+// weakenedScript guards a file such as check.py, which serves as a test here
+// though no runner would take it for one.
+func weakenedScript(file, before, after string) []guard.Finding {
+	if !strings.Contains(before, "assert") {
+		return nil
 	}
-	kept := strings.Split(mask(after), "\n")
-	for line := range strings.SplitSeq(after, "\n") {
-		if !slices.Contains(kept, line) && !strings.Contains(before, strings.TrimSpace(line)) {
-			return true
-		}
+	alias := "script_test" + path.Ext(file)
+	found := guard.Compare(guard.Files{alias: before}, guard.Files{alias: after}, nil).Findings
+	for i := range found {
+		found[i].File = file
 	}
-	return false
+	return found
 }

@@ -89,7 +89,7 @@ func Heal(ctx context.Context, o Options) (*Event, error) {
 }
 
 func (h *healing) prepare(ctx context.Context) (err error) {
-	if h.security, err = regexp.Compile(cmp.Or(h.Facts.Settings.HealSecurityCommits, `$^.`)); err != nil {
+	if h.security, err = regexp.Compile(h.Facts.Settings.HealSecurityCommits); err != nil {
 		return fault.Invalid(builtins.ClassPolicyInvalid, fmt.Errorf("settings.heal_security_commits must be a regular expression: %w", err))
 	}
 	if h.snapshot, err = h.Snapshot(ctx); err != nil {
@@ -155,8 +155,9 @@ func (h *healing) escalate(verdict rules.Verdict, f builtins.Facts) {
 	e := &h.event
 	e.Status, e.FailClass, e.Rule, e.Origin = Escalated, verdict.Class, verdict.Rule, verdict.Origin
 	e.Message, e.Evidence = verdict.Message, verdict.Evidence
-	if e.Next = (record.Advice{}).Fill(h.Policy.Class(verdict.Class).Next); f.Step == builtins.StepChange {
-		e.Next = "Mend it by hand." // the class's own advice is about a plan
+	e.Next = record.Advice{}.Fill(h.Policy.Class(verdict.Class).Next)
+	if e.Attempted && f.Step != builtins.StepHeal { // a run's classes advise trying again
+		e.Next = "Mend it by hand, from the diagnosis. There is no second attempt."
 	}
 	_ = os.WriteFile(filepath.Join(e.Logs, "facts.json"), builtins.EncodeFacts(f), 0o600) // the event holds the verdict itself
 }
@@ -175,6 +176,9 @@ func (h *healing) send(ctx context.Context, role, prompt string) (step.Outcome, 
 	f := h.Facts
 	f.Agent = builtins.AgentFacts{Role: role, Tier: builtins.TierStandard}
 	o, verdict, err := h.Send(ctx, prompt, f, step.Dispatch{Base: h.snapshot, From: h.snapshot, Bare: h.bare})
+	if role == builtins.RoleFixer { // a lost login or a limit is no attempt at this error
+		h.event.Attempted = o.Facts.Step == builtins.StepDispatch && !h.EngineFailed(verdict)
+	}
 	if err == nil && verdict.Class != "" {
 		h.escalate(verdict, o.Facts)
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"runplan/engine/internal/git"
+	"runplan/engine/internal/source"
 )
 
 const (
@@ -101,29 +102,27 @@ func (r *Report) writePage(checkout string) (err error) {
 	if err != nil {
 		return err
 	}
-	return root.WriteFile(pageFile, []byte(r.mergedInto(string(old))), 0o666)
+	page, err := source.Decode(old)
+	if err != nil {
+		return err
+	}
+	return root.WriteFile(pageFile, page.Apply(r.editsTo(page.Text)), 0o666)
 }
 
-// mergedInto renews the page's metrics, and adds the events that it lacks. What
+// editsTo renews a page's metrics, and adds the events that it lacks. What
 // people wrote there, and the events of other clones, stay.
-func (r *Report) mergedInto(old string) string {
-	body, hadMark := strings.CutPrefix(old, "\ufeff")
-	page, metrics := strings.ReplaceAll(body, "\r\n", "\n"), metricsStart+r.Metrics.table()+metricsEnd
+func (r *Report) editsTo(page string) []source.Edit {
+	metrics := source.Edit{With: metricsStart + r.Metrics.table() + metricsEnd}
 	if at := regexp.MustCompile(`(?ms)^` + metricsStart + `.*?^` + metricsEnd).FindStringIndex(page); at != nil {
-		page = page[:at[0]] + metrics + page[at[1]:]
-	} else {
-		page = strings.TrimSuffix(metrics+"\n"+page, "\n")
+		metrics.Start, metrics.End = at[0], at[1]
+	} else if page != "" {
+		metrics.With += "\n"
 	}
+	events := source.Edit{Start: len(page), End: len(page)}
 	for _, e := range r.Events {
-		if !strings.Contains(page, "\n"+e.heading()) {
-			page = strings.TrimRight(page, "\n") + "\n\n" + e.section()
+		if !strings.Contains(page, e.heading()) {
+			events.With += "\n" + e.section()
 		}
 	}
-	if strings.Contains(old, "\r\n") {
-		page = strings.ReplaceAll(page, "\n", "\r\n")
-	}
-	if hadMark {
-		page = "\ufeff" + page
-	}
-	return page
+	return []source.Edit{metrics, events}
 }

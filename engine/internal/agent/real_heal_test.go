@@ -56,8 +56,9 @@ func TestRealHookHealsThroughClaude(t *testing.T) {
 			w.git("add", "-A")
 			w.git("commit", "-qm", "Set runplan up")
 
+			// Claude Code keeps a subscription's token from its hooks, so the heal needs a key.
 			session := exec.Command(w.path("bin/"+cli), argv...)
-			session.Dir, session.Env = w.path("repo"), append(w.env, "GEMINI_CLI_TRUST_WORKSPACE=true")
+			session.Dir, session.Env = w.path("repo"), append(w.env, "GEMINI_CLI_TRUST_WORKSPACE=true", "ANTHROPIC_API_KEY=made-up-key")
 			out, err := session.CombinedOutput()
 			if err != nil || diagnoses.Load() != 1 || told.Load() == 0 || fixerTold.Load() > 0 {
 				t.Fatalf("%d diagnoses; the session was told %d times, and the fixer %d. %v\n%s%s",
