@@ -31,7 +31,7 @@ rule "test-lacks-something-outside" {
   EXPR
   class    = "test-environment"
   message  = "The machine lacks something: ${concat(triage.log_evidence, [triage.message])[0]}"
-  evidence = concat(triage.log_evidence, triage.passes_on_base ? ["It passes on the code of ${triage.base}, so the need is new."] : [])
+  evidence = ["It failed ${triage.failures == 1 ? "once" : "every time"}.${triage.passes_on_base ? " It passes on the code of ${triage.base}, so the need is new." : ""}"]
 }
 
 rule "test-imports-changed-code" {

@@ -35,6 +35,13 @@ test('finds', async () => {
     expected = label("net")
     assert total(cart) == price
     assert kind(cart) == expected
+
+HOME = Path(__file__).parent / "before"
+
+def test_home():
+    assert HOME.exists()
+    with open(HOME / "a.txt") as f:
+        assert len(f.read().split()) == 2
 `,
 		"fixtures/page.html": "<p>", "fixtures/clock.txt": "noon",
 	}
@@ -46,6 +53,8 @@ test('finds', async () => {
 		{"a.test.js", `'old'`, `'fixtures', 'new'`, false},
 		{"a.test.js", `wait(10)`, `ready()`, false},
 		{"test_a.py", `fixtures/cart.json`, `data/cart.json`, false},
+		{"test_a.py", `"before"`, `"data" / "after"`, false},
+		{"a_test.go", `count := 2`, "count := 2\nt.Setenv(\"TZ\", \"UTC\")", false},
 		{"fixtures/clock.txt", "noon", "night", false},
 
 		{"a_test.go", `count := 2`, `count := 0`, true},

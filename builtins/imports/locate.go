@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -38,7 +39,7 @@ func (g *Graph) Locate(test testlog.Failure, dir string) []string {
 		func() []string { return only(g.named(test.File, dir), declares) },
 		func() []string { return g.module(test.Suite, dir) },
 		func() []string { return only(g.named(test.File, dir), mayHoldTests.MatchString) },
-		func() []string { return g.module(dotted.FindString(test.Name), dir) },
+		func() []string { return g.module(cmp.Or(dotted.FindString(test.Name), name), dir) },
 		func() []string { return only(only(g.under(dir), mayHoldTests.MatchString), declares) },
 	} {
 		if found := search(); len(found) > 0 {

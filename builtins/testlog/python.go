@@ -15,7 +15,7 @@ var (
 	pytestPlace    = regexp.MustCompile(`^\S+\.py:\d+:`)
 	pythonError    = regexp.MustCompile(`^[\w.]+(?:Error|Exception|error): `) // as --tb=native prints it
 
-	unittestTitle    = regexp.MustCompile(`^(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\w+) \(([\w.]+)\)(.*)`)
+	unittestTitle    = regexp.MustCompile(`^(?:FAIL|ERROR|UNEXPECTED SUCCESS): ([\w.]+) \(([\w.]+)\)(.*)`)
 	unittestProgress = regexp.MustCompile(`^\w+ \([\w.]+\) \.\.\. `)
 	unittestRan      = regexp.MustCompile(`^Ran (\d+) tests? in `)
 	unittestVerdict  = regexp.MustCompile(`^(?:OK|FAILED) \((.*=.*)\)$`)

@@ -25,11 +25,10 @@ var (
 // Case is one failure with all that was printed about it.
 type Case struct {
 	Failure
-	Broken    bool // a suite that failed outside any test; Name is the suite's
-	Crashed   bool // it took the later tests of its suite down
-	Assertion bool
-	Causes    string
-	Text      string
+	Broken  bool // a suite that failed outside any test; Name is the suite's
+	Crashed bool // it took the later tests of its suite down
+	Causes  string
+	Text    string
 }
 
 // Roll is one run of a command, test by test.
@@ -64,19 +63,26 @@ func (r *Reader) Roll() Roll {
 	if r.overflow {
 		roll.Unnamed = max(roll.Unnamed, r.dropped, 1)
 	}
-	_, loose := siftLoose(r.loose.lines())
 	seen := map[Failure]bool{}
 	for _, s := range r.failures {
-		failedAssertion, causes := s.sift()
-		c := Case{Failure: s.Failure, Broken: s.broken, Crashed: s.crashed, Assertion: failedAssertion != ""}
+		_, causes := s.sift()
+		c := Case{Failure: s.Failure, Broken: s.broken, Crashed: s.crashed}
 		c.Name, c.Text = strings.TrimSuffix(c.Name, crashSuffix), strings.Join(slices.Concat(s.body.lines(), s.logged.lines()), "\n")
 		if s.broken && c.Message == "" { // its words came before its name
-			causes, c.Text = loose, strings.Join(r.loose.lines(), "\n")
-			c.Message = headline(roll.Report, loose)
+			lines := s.lead.lines()
+			if len(lines) == 0 {
+				lines = r.loose.lines()
+			}
+			_, causes = siftLoose(lines)
+			c.Text, c.Message = strings.Join(lines, "\n"), headline(compileErrors(lines), causes)
 		}
 		c.Causes, c.Text = logtext.Clip(strings.Join(causes, "\n"), maxDigest), logtext.Clip(c.Text, maxDigest)
-		if key := (Failure{Name: c.Name, Suite: c.Suite, File: c.File, Line: c.Line}); !s.parent && !seen[key] && (!s.broken || !seen[Failure{Name: c.Name}]) {
-			seen[key], seen[Failure{Name: c.Name}] = true, true
+		key := Failure{Name: c.Name, Suite: c.Suite}
+		if !s.broken { // some runners give no suite, and two files may use one name
+			key.File, key.Line = c.File, c.Line
+		}
+		if !s.parent && !seen[key] {
+			seen[key] = true
 			roll.Cases = append(roll.Cases, c)
 		}
 	}
@@ -84,9 +90,9 @@ func (r *Reader) Roll() Roll {
 }
 
 // headline is the one line that best says why something failed outside any test.
-func headline(report Report, lines []string) string {
-	if len(report.CompileErrors) > 0 {
-		return report.CompileErrors[0].Message
+func headline(complaints []Failure, lines []string) string {
+	if len(complaints) > 0 {
+		return complaints[0].Message
 	}
 	if at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "Error") }); at >= 0 {
 		return lines[at]
@@ -100,7 +106,7 @@ func (r Roll) Remainder() (rest Case, exists bool) {
 	if len(r.Cases) > 0 {
 		rest = Case{} // those words are the cases' own
 	}
-	rest.Message = headline(r.Report, slices.Concat(strings.Split(rest.Causes, "\n"), r.Report.Assertions[:min(1, len(r.Report.Assertions))]))
+	rest.Message = headline(r.Report.CompileErrors, slices.Concat(strings.Split(rest.Causes, "\n"), r.Report.Assertions))
 	return rest, r.TimedOut || r.Exit != 0 && (len(r.Cases) == 0 || r.Unnamed > 0)
 }
 

@@ -1,6 +1,7 @@
 package testlog
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -50,5 +51,16 @@ func TestFailuresPastTheLimitAreCounted(t *testing.T) {
 	roll := rollOf(strings.Repeat("not ok 1 - a\n", maxFailures+7), 1)
 	if _, exists := roll.Remainder(); !exists || roll.Unnamed != 7 {
 		t.Errorf("%d are unnamed, want 7", roll.Unnamed)
+	}
+}
+
+func TestEachBrokenSuiteHasItsOwnCause(t *testing.T) {
+	const node = "# Error: no %s\n# Subtest: %[1]s.js\nnot ok 1 - %[1]s.js\n  ---\n  exitCode: 1\n  ...\n"
+	const unittest = "ERROR: tests.%s (unittest.loader._FailedTest.tests.%[1]s)\nError: no %[1]s\n"
+	for _, form := range []string{node, unittest} {
+		cases := rollOf(fmt.Sprintf(form, "a")+fmt.Sprintf(form, "b"), 1).Cases
+		if len(cases) != 2 || !cases[1].Broken || cases[0].Causes != "Error: no a" || cases[1].Causes != "Error: no b" {
+			t.Errorf("%q gave %+v", form, cases)
+		}
 	}
 }

@@ -53,6 +53,7 @@ type section struct {
 	Failure
 	body    excerpt
 	logged  excerpt // what the test itself printed
+	lead    excerpt // the loose lines since the result before it, while the roll is called
 	broken  bool    // a suite, not a test
 	parent  bool    // failed only because a subtest did
 	crashed bool

@@ -58,6 +58,7 @@ type Reader struct {
 	open     *section // takes the lines that no format claims
 	loose    excerpt  // lines outside any test
 	recent   excerpt  // loose lines that are a test's log if a pass comes next
+	lead     excerpt  // loose lines since the last result, while it calls the roll
 	counted  tally    // from summary lines
 	marked   tally    // from a line per test
 	seen     bool
@@ -147,18 +148,22 @@ func (r *Reader) text(line string) {
 
 func (r *Reader) keepRecent() {
 	r.loose.addAll(r.recent.lines())
+	if r.others != nil {
+		r.lead.addAll(r.recent.lines())
+	}
 	r.recent = excerpt{}
 }
 
 // passed notes a test that passed or was skipped, and forgets what it logged.
 func (r *Reader) passed() {
-	r.open, r.recent, r.seen = nil, excerpt{}, true
+	r.open, r.recent, r.lead, r.seen = nil, excerpt{}, excerpt{}, true
 }
 
 // fail opens the section of a failed test, which takes the lines that follow.
 func (r *Reader) fail(suite, name string) *section {
 	r.keepRecent()
 	r.open = &section{Failure: Failure{Suite: suite, Name: logtext.Clip(name, 500)}}
+	r.open.lead, r.lead = r.lead, excerpt{}
 	r.open.body.closed = len(r.failures) >= maxDetailed && r.others == nil
 	if len(r.failures) < maxFailures {
 		r.failures = append(r.failures, r.open)

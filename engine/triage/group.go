@@ -19,6 +19,8 @@ var blurs = []*regexp.Regexp{
 	regexp.MustCompile(`\b[\da-f]{8,}\b|\d+|"[^"]*"|'[^']*'|[\w./-]*\w[./]\w+`),
 }
 
+var placePrefix = regexp.MustCompile(`^\S+\.\w+:\d+: `)
+
 // group gathers failures by class and message, the largest group first. It
 // blurs a class's messages no more than it takes to leave few groups.
 func group(failures []*failure) (groups [][]*failure) {
@@ -37,6 +39,9 @@ func group(failures []*failure) (groups [][]*failure) {
 
 func cause(f *failure, blur *regexp.Regexp) string {
 	message := f.verdict.Message
+	if len(f.facts.Reached) > 0 && strings.Contains(message, f.facts.Reached[0]) {
+		return message // the changed files are the cause
+	}
 	if f.Message != "" && strings.Contains(message, f.Message) {
 		const shortest = 4 // a shorter name may be part of any word
 		own := placePrefix.ReplaceAllString(f.Message, "")
@@ -47,8 +52,6 @@ func cause(f *failure, blur *regexp.Regexp) string {
 	}
 	return blur.ReplaceAllString(message, "")
 }
-
-var placePrefix = regexp.MustCompile(`^\S+\.\w+:\d+: `)
 
 // partition keeps the order in which keys first appear.
 func partition(failures []*failure, key func(*failure) string) (parts [][]*failure) {

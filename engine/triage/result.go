@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"runplan/builtins"
-	"runplan/engine/internal/record"
 )
 
 // What became of a failure. Each has exactly one.
@@ -110,8 +109,8 @@ func (s *session) next(f *failure) string {
 	switch {
 	case f.outcome == Proposed:
 		return "Read it with `git show " + f.branch + "`, and merge it if it is right."
-	case f.refusal != nil && f.refusal.FailClass != "":
-		return record.Advice{}.Fill(s.errand.Policy.Class(f.refusal.FailClass).Next)
+	case f.refusal != nil:
+		return "Mend it by hand. If an assertion has to change, that is for a person to decide."
 	case f.verdict.Class == builtins.ClassUnknown: // its own advice is about runs
 		return "Run it on its own, and read its output."
 	}
