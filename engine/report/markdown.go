@@ -87,7 +87,7 @@ func mdConcern(c review.Concern) string {
 	return joined("\n\n", heading, tasks,
 		"**Why:** "+joined(" ", mdProse(c.Message), prefixed("Class: ", mdCode(c.FailClass))), evidence,
 		prefixed("**Skipped for it:** ", mdCodes(c.Blocks, mostNames)), prefixed("**Work:** ", mdCodes(c.Work, mostNames)),
-		prefixed("**Next:** ", mdProse(c.Next)), strings.TrimSpace(mdCommands(unsaid(c))),
+		prefixed("**Next:** ", mdProse(c.Next)), strings.TrimSpace(mdCommands(c.Commands)),
 	) + "\n\n"
 }
 
