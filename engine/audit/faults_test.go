@@ -3,86 +3,30 @@
 package audit_test
 
 import (
-	"errors"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
-	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"runplan/engine"
 )
 
-// machine is all that testdata/project needs from outside its tree.
-type machine struct {
-	*testing.T
-	dir      string
-	database net.Listener
-	answer   atomic.Value // of the database; "" for none
-}
-
-func (m *machine) must(err error) {
-	m.Helper()
-	if err != nil {
-		m.Fatal(err)
-	}
-}
-
-func (m *machine) path(name string) string { return filepath.Join(m.dir, name) }
-
-func (m *machine) write(name, text string) {
-	m.must(os.MkdirAll(filepath.Dir(m.path(name)), 0o755))
-	m.must(os.WriteFile(m.path(name), []byte(text), 0o755))
-}
-
-func (m *machine) listen(name string) net.Listener {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	m.must(err)
-	m.Cleanup(func() { _ = listener.Close() })
-	m.write(name, listener.Addr().String())
-	return listener
-}
-
-// mend puts everything in order.
-func (m *machine) mend() {
-	for _, name := range []string{"out", "lock", "bin"} {
-		m.must(os.RemoveAll(m.path(name)))
-	}
-	m.write("bin/converter", "#!/bin/sh\n")
-	m.write("limits", "ulimit -n 200")
-	m.write("port", "127.0.0.1:0")
-	m.answer.Store("ready")
-	m.database = m.listen("database")
-	go func(database net.Listener) {
-		for conn, err := database.Accept(); err == nil; conn, err = database.Accept() {
-			if answer := m.answer.Load().(string); answer == "" {
-				defer func() { _ = conn.Close() }()
-			} else {
-				_, _ = conn.Write([]byte(answer))
-				_ = conn.Close()
-			}
-		}
-	}(m.database)
-}
-
 var machineFaults = map[string]func(*machine){
-	"a stopped database":       func(m *machine) { m.must(m.database.Close()) },
-	"a database that hangs":    func(m *machine) { m.answer.Store("") },
-	"a database that is wrong": func(m *machine) { m.answer.Store("in recovery") },
-	"a taken port":             func(m *machine) { m.listen("port") },
-	"a full device": func(m *machine) {
-		m.must(errors.Join(os.Remove(m.path("out")), os.Symlink("/dev/full", m.path("out"))))
-	},
-	"a missing tool":       func(m *machine) { m.must(os.Remove(m.path("bin/converter"))) },
-	"a broken tool":        func(m *machine) { m.write("bin/converter", "#!/no/such/interpreter\n") },
-	"a stale lock":         func(m *machine) { m.write("lock", "") },
-	"too few file handles": func(m *machine) { m.write("limits", "ulimit -n 30") },
-	"a limit on file size": func(m *machine) { m.write("limits", "ulimit -f 1") },
-	"too little memory":    func(m *machine) { m.write("limits", "ulimit -v 20000") },
+	"a stopped database":               (*machine).stopDatabase,
+	"a frozen database":                func(m *machine) { m.must(m.database.Process.Signal(syscall.SIGSTOP)) },
+	"a database that wants a password": func(m *machine) { m.startDatabase("--requirepass", "made-up") },
+	"a taken port":                     func(m *machine) { m.listen("port") },
+	"a full tmpfs":                     (*machine).fillDisk,
+	"a missing tool":                   func(m *machine) { m.must(os.Remove(m.path("bin/converter"))) },
+	"a broken tool":                    func(m *machine) { m.write("bin/converter", "#!/no/such/interpreter\n") },
+	"a stale lock":                     func(m *machine) { m.write("lock", "") },
+	"too few file handles":             func(m *machine) { m.write("limits", "ulimit -n 30") },
+	"a limit on file size":             func(m *machine) { m.write("limits", "ulimit -f 1") },
+	"too little memory":                func(m *machine) { m.write("limits", "ulimit -v 20000") },
 }
 
 var bugs = []string{

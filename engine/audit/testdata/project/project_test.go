@@ -4,7 +4,7 @@
 package project
 
 import (
-	"io"
+	"bufio"
 	"net"
 	"os"
 	"os/exec"
@@ -28,13 +28,16 @@ func read(t *testing.T, path string) string {
 	return strings.TrimSpace(string(data))
 }
 
+// query asks Redis.
 func query(t *testing.T, address string) {
 	conn, err := net.Dial("tcp", address)
 	must(t, err)
-	answer, err := io.ReadAll(conn)
+	_, err = conn.Write([]byte("INCR visits\r\n"))
 	must(t, err)
-	if string(answer) != "ready" {
-		t.Fatalf("got %q, want ready", answer)
+	answer, err := bufio.NewReader(conn).ReadString('\n')
+	must(t, err)
+	if !strings.HasPrefix(answer, ":") {
+		t.Fatalf("got %q, want a count", answer)
 	}
 }
 
