@@ -128,6 +128,8 @@ func (c *comparison) explain(old suite.Check, m *matching) {
 		c.add(AssertionChanged, "a value that an assertion of "+old.Test+" uses has changed", old.Place, now.Place)
 	case reworded:
 		c.add(AssertionChanged, "an assertion of "+old.Test+" requires something else", old.Place, now.Place)
+	case old.OfError() && m.survives[old.TestAt]:
+		c.add(AssertionLoosened, old.Test+" requires less of an error", old.Place, suite.Place{})
 	case m.survives[old.TestAt] || slices.ContainsFunc(m.After.Checks, inTest):
 		c.add(AssertionRemoved, "an assertion or a case of "+old.Test+" is gone", old.Place, suite.Place{})
 	default:

@@ -52,7 +52,9 @@ func (l *lexer) group(depth int) Expr {
 	var nodes Expr
 	for l.skipSpace(); l.rest != ""; l.skipSpace() {
 		n := Node{Line: l.line, column: l.column, first: l.first}
+		slash := l.rest[0] == '/'
 		n.Kind, n.Text = l.token()
+		n.Pattern = slash && n.Kind == String
 		if reservers, ok := keywords[n.Text]; ok {
 			n.foreign = !slices.Contains(reservers, l.language) || l.previous.Is(".")
 		}
@@ -144,7 +146,11 @@ func (l *lexer) quoted() (string, bool) {
 	switch {
 	case l.language == Python:
 		if m := pythonQuote.FindStringSubmatch(ahead); m != nil {
-			return l.closeQuote(len(m[0]), m[1], len(m[1]) == 3, true)
+			text, ok := l.closeQuote(len(m[0]), m[1], len(m[1]) == 3, true)
+			if strings.ContainsAny(m[0], "fF") { // its holes are written as JavaScript's
+				text = strings.ReplaceAll(text, "{", "${")
+			}
+			return text, ok
 		}
 	case l.language == Rust:
 		if m := rustQuote.FindStringSubmatch(ahead); m != nil {

@@ -31,7 +31,8 @@ func endsBefore(language Language, statement Expr, next Node) bool {
 	case len(statement) == 0 || next.Is(continuations...):
 		return false
 	case last.Is(";"):
-		return language != Go || next.first || !statement[0].Is("if", "for", "switch")
+		closed := statement.At(-2).Is("{") && (statement.Index(":=") < 0 || statement.Index(";") < len(statement)-1)
+		return language != Go || next.first || closed || !statement[0].Is("if", "for", "switch")
 	case language == Python:
 		return next.first
 	case language == Rust || language == Java:

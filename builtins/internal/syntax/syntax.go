@@ -39,6 +39,8 @@ type Node struct {
 	Text string
 	Kids Expr
 	Line int
+	// Pattern marks a String that is a regular expression of JavaScript's.
+	Pattern bool
 
 	foreign bool // a name here, though a keyword in another language
 	first   bool // on its line

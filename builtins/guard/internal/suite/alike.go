@@ -30,14 +30,24 @@ const (
 	asReceiver
 )
 
+func (c Change) same(a, b syntax.Expr) bool {
+	return c.alike(a, b, whole)
+}
+
 // alike compares two expressions from their ends. An argument or a receiver
 // may be set up in another way.
 func (c Change) alike(a, b syntax.Expr, at position) bool {
 	a, b = a.Bare(), b.Bare()
+	if sameAmount(a, b) || isWildcard(a) && !isWildcard(b) && len(b) > 0 && !b[0].Is(nothing...) {
+		return true
+	}
 	mayRename := at != whole || a.Has("(", "{") // a lone name is an expected value
 	for ; len(a) > 0 && len(b) > 0; a, b = a[:len(a)-1], b[:len(b)-1] {
 		if at != whole && c.otherSetUp(a, b, at) {
 			return true
+		}
+		if len(b) > 2 && b.At(-1).Is("0", "1") && b.At(-2).Is(".") && b.At(-3).Is("(") && a.At(-1).Is("(") {
+			b = b[:len(b)-2] // the function now has a second result
 		}
 		x, y := a.At(-1), b.At(-1)
 		if x.Kind != y.Kind || x.Text != y.Text && (!mayRename || !c.renamed(x, y)) {
@@ -45,6 +55,9 @@ func (c Change) alike(a, b syntax.Expr, at position) bool {
 		}
 		if !c.alikeInside(x, y, a.At(-2), at) {
 			return false
+		}
+		if min(len(a), len(b)) == 1 && (isEnumMember(a) || isEnumMember(b)) { // imported by its own name
+			return true
 		}
 		if at = whole; x.Is(".") {
 			at = asReceiver
@@ -59,7 +72,12 @@ func (c Change) alikeInside(x, y, before syntax.Node, at position) bool {
 	if x.Is("(") && isOperand(before) {
 		return c.sameArguments(before.Text, old, now)
 	}
-	return slices.EqualFunc(old, now, func(p, q syntax.Expr) bool { return c.alike(p, q, whole) || at == asArgument && c.extends(p, q) })
+	return slices.EqualFunc(old, now, func(p, q syntax.Expr) bool {
+		if p.At(1).Is(":") && q.At(1).Is(":") && p[0].Text == q[0].Text && c.same(p[2:], q[2:]) {
+			return true
+		}
+		return c.same(p, q) || at == asArgument && c.extends(p, q)
+	})
 }
 
 // otherSetUp reports whether b only builds a's part in another way. A fake may
@@ -85,6 +103,13 @@ func otherNumbers(a, b syntax.Expr) bool {
 		numeral.ReplaceAllString(was, "") == numeral.ReplaceAllString(is, "") && quoted.ReplaceAllString(was, "") != quoted.ReplaceAllString(is, "")
 }
 
+// otherTexts reports whether two calls that build nothing differ only in the
+// texts that they are given.
+func (c Change) otherTexts(a, b syntax.Expr) bool {
+	was, is := a.String(), b.String()
+	return quoted.ReplaceAllString(was, "") == quoted.ReplaceAllString(is, "") && !c.isSetUp(a) && !tuning.MatchString(was) && !c.same(a, b)
+}
+
 func (c Change) renamed(old, now syntax.Node) bool {
 	return old.Kind == syntax.Word && !old.Is(neverRenamed...) && !now.Is(neverRenamed...) && !isConstant(syntax.Expr{old}) && !strings.HasPrefix(old.Text, "assert") &&
 		c.Before.words[old.Text] && !c.After.words[old.Text] && c.After.words[now.Text] && !c.Before.words[now.Text]
@@ -97,6 +122,11 @@ func (c Change) extends(a, b syntax.Expr) bool {
 		now, ok := selectFrom(b, f.key)
 		return !ok || !c.alike(f.value, now, asArgument)
 	})
+}
+
+// isEnumMember reports whether e is such as Status.OK or Error::Bad.
+func isEnumMember(e syntax.Expr) bool {
+	return len(e) == 3 && e[1].Is(".", "::") && className.MatchString(e[0].Text) && className.MatchString(e[2].Text)
 }
 
 func isTypedRecord(e syntax.Expr) bool {

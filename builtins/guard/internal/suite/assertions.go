@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +9,9 @@ import (
 )
 
 var (
-	assertionName = regexp.MustCompile(`^(?i:(?:debug_|prop_)?assert|expect|andExpect|should|verify|check|ensure)(?:$|[A-Z_])`)
+	assertionName = regexp.MustCompile(`^(?i:(?:debug_|prop_)?assert|expect|andExpect)(?:$|[A-Z_])`)
+	// verifyingName may be an assertion's, or that of the code under test.
+	verifyingName = regexp.MustCompile(`^(?i:verify|check|ensure|should)(?:$|[A-Z_])`)
 	// comparingName is how any Go library that takes a t names its assertions.
 	comparingName    = regexp.MustCompile(`(?i)^(?:must|require)?(?:not?)?(?:eq|cmp|true$|false$|nil$|error|len$|contains)|equal|snapshot|golden`)
 	takesText        = regexp.MustCompile(`(?i)with|val$|property|call`) // as a third operand
@@ -24,15 +25,22 @@ var (
 // assertion reads a call to an assertion library, and reports whether e is one.
 func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
 	line := e[0].Line
-	if len(c) > 1 && c[0].name == "assertThatThrownBy" {
-		w.thrownBy(c[0].arg(0), c[1:], line, s)
+	if w.thrownBy(c, line, s) {
 		return true
 	}
 	if i := slices.IndexFunc(c, func(l link) bool { return l.name == "should" && !l.called }); i > 0 && i < len(c)-1 {
 		w.fluent(e[:c[i].start-1], c[i+1:], line, s)
 		return true
 	}
-	if w.expectations(e, s) || w.callCount(e, s) {
+	if w.expectations(e, s) {
+		return true
+	}
+	if last := c.last(); calledOn(e, last.name) && (calledMatcher.MatchString(last.name) && len(c) > 1 && w.language == syntax.Python || last.name == "assert_any_call") {
+		w.fluent(e[:len(e)-3], chain{last}, line, s)
+		return true
+	}
+	if caught, _ := selectFrom(s.vars[e[0].Text].expr, "value"); isThrown(caught) && len(c) == 2 && c[1].name == "match" { // pytest's excinfo
+		w.describe(caught, c.last().args, line, s)
 		return true
 	}
 	start := slices.IndexFunc(c[:min(len(c), 2)], func(l link) bool { return l.called && slices.Contains(fluentStarts, l.name) })
@@ -53,11 +61,18 @@ func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
 	case last.name == "assertThat" && len(last.args) > 1 && w.language == syntax.Java:
 		args := last.args[len(last.args)-2:] // after the reason
 		w.hamcrest(args[0], args[1], nil, line, s)
+	case last.name == "assertThat" && w.language == syntax.Java: // with no matcher it checks nothing
+	case last.name == "extend" && c[0].name == "expect":
+		if slices.ContainsFunc(fieldsOf(last.arg(0)), func(f field) bool { return matcherNamed(f.key).relation != "" }) {
+			w.mark(Bypass, line, "a matcher is replaced")
+		}
+	case last.name == "hasAssertions":
+		w.emit(s, line, Check{relation: atMost, operands: []syntax.Expr{number(1), syntax.NewWord("assertions")}})
 	case last.name == "assertions":
 		w.emit(s, line, Check{relation: atMost, operands: []syntax.Expr{last.arg(0), syntax.NewWord("assertions")}})
 	case last.name == "assertAll" || last.name == "Check" && e.Has("func"): // its callbacks assert
 		return false
-	case inLibrary && last.name != "New" || byImport || byArgument || (byContext || byAsserter) && matcherNamed(last.name).relation != "",
+	case inLibrary && last.name != "New" && !strings.HasPrefix(last.name, "ObjectsAre") || byImport || byArgument || (byContext || byAsserter) && matcherNamed(last.name).relation != "",
 		last.name == "assert_allclose",
 		len(c) <= 2 && strings.HasPrefix(last.name, "assert") && (len(c) == 1 || c[0].name == "self"):
 		w.direct(last, line, s)
@@ -67,17 +82,26 @@ func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
 		return l.called && assertionName.MatchString(l.name) && (l.name != "expect" || w.language != syntax.Rust)
 	}):
 		w.callbacks(e, s)
-		w.emit(s, line, Check{relation: "holds", operands: []syntax.Expr{w.resolve(e, s)}})
+		w.emit(s, line, Check{relation: holds, operands: []syntax.Expr{w.resolve(e, s)}})
 	default:
 		return false
 	}
 	return true
 }
 
+// verification reads a call such as verify(x), whose result nobody uses. It is
+// there to fail, if it is there for anything.
+func (w *walker) verification(e, resolved syntax.Expr, s *scope) {
+	c := chainOf(e)
+	if slices.ContainsFunc(c, func(l link) bool { return l.called && verifyingName.MatchString(l.name) }) && !w.isLocal(e.Trim("await"), s) {
+		w.emit(s, e[0].Line, Check{relation: holds, operands: []syntax.Expr{resolved}})
+	}
+}
+
 // direct reads assertEqual(a, b) and its like.
 func (w *walker) direct(call link, line int, s *scope) {
 	args := call.args
-	if w.language == syntax.Go && len(args) > 1 && (w.resolve(args[0], s).String() == "t" || args[0].Has("T")) {
+	if w.language == syntax.Go && len(args) > 1 && (w.resolve(args[0], s).String() == "t" || calledOn(args[0], "T")) {
 		args = args[1:]
 	}
 	m := matcherNamed(call.name)
@@ -88,8 +112,11 @@ func (w *walker) direct(call link, line int, s *scope) {
 	if w.language == syntax.Java && w.messageComesFirst(m, args) {
 		args = args[1:]
 	}
-	if m.relation == throws && w.language != syntax.JavaScript && len(args) > 1 {
-		args = w.actionFirst(args)
+	if m.relation == throws {
+		args = w.actionFirst(call.name, args)
+	}
+	if m.relation == isInstance && w.language == syntax.Java && len(args) > 1 {
+		args = []syntax.Expr{args[1], args[0]}
 	}
 	if name := strings.ToLower(call.name); w.language == syntax.JavaScript && (name == "equal" || name == "deepequal") && !w.strictAsserts() {
 		m.slack = coerces
@@ -127,15 +154,6 @@ func (w *walker) messageComesFirst(m matcher, args []syntax.Expr) bool {
 	return junit4 && len(args) > arity(m) && args[0][0].Kind == syntax.String
 }
 
-// actionFirst reorders assertRaises(E, f, x) and assertThrows(E, () -> f(x)).
-func (w *walker) actionFirst(args []syntax.Expr) []syntax.Expr {
-	action := args[1]
-	if w.language == syntax.Python && w.literal(action) == nil {
-		action = slices.Concat(action, syntax.Expr{{Kind: syntax.Group, Text: "(", Kids: joined(args[2:])}})
-	}
-	return []syntax.Expr{action, args[0]}
-}
-
 func (w *walker) strictAsserts() bool {
 	for name, module := range w.imported {
 		if strings.HasSuffix(module, "assert/strict") || name == "strict" {
@@ -158,12 +176,39 @@ func (w *walker) match(name string, m matcher, args []syntax.Expr, line int, s *
 		return
 	}
 	relation, positive := strings.TrimPrefix(m.relation, "not "), !strings.HasPrefix(m.relation, "not ")
+	if m.relation == throws {
+		w.describe(w.mustThrow(w.action(args[0], s), line, s), args[1:], line, s)
+		return
+	}
 	if relation == throws {
-		w.emit(s, line, Check{relation: m.relation, operands: w.thrown(args, s)})
+		w.emit(s, line, Check{relation: succeeds, operands: []syntax.Expr{w.action(args[0], s)}})
 		return
 	}
 	args = w.resolveAll(args, s)
 	switch {
+	case name == "toMatchObject" && len(args) == 2:
+		w.partly(args[0], args[1], line, s)
+	case (name == "toHaveProperty" || name == "property") && len(args) > 1 && isText(args[1]):
+		property := slices.Concat(args[0], op("."), syntax.Parse(w.language, args[1][0].Text))
+		if len(args) > 2 {
+			w.compare(equal, property, args[2], 0, line, s)
+		} else {
+			w.compare("not "+equal, property, syntax.NewWord("undefined"), 0, line, s)
+		}
+	case name == "isBetween" && len(args) == 3:
+		w.compare(atMost, args[1], args[0], 0, line, s)
+		w.compare(atMost, args[0], args[2], 0, line, s)
+	case name == "hasValue" && len(args) == 2, name == "containsEntry" && len(args) == 3:
+		w.compare(equal, slices.Concat(args[0], op("."), syntax.NewCall("get", joined(args[1:len(args)-1]))), args[len(args)-1], 0, line, s)
+	case name == "toBeTypeOf" && len(args) == 2:
+		w.compare(equal, slices.Concat(syntax.NewWord("typeof"), args[0]), args[1], 0, line, s)
+	case (name == "assertCountEqual" || name == "ElementsMatch") && len(args) > 1:
+		_, subject, expected := usualForm(equal, args[0], args[1])
+		w.compare(equal, syntax.NewCall("sorted", subject), expected, 0, line, s)
+	case name == "contains" && w.language == syntax.Java:
+		for _, item := range args[1:] {
+			w.compare(contains, args[0], item, 0, line, s)
+		}
 	case m.ofError && len(args) > 1:
 		w.compare("not "+equal, args[0], syntax.NewWord("nil"), 0, line, s)
 		w.compare(m.relation, slices.Concat(args[0], op("."), syntax.NewCall("Error", nil)), args[1], 0, line, s)
@@ -175,6 +220,8 @@ func (w *walker) match(name string, m matcher, args []syntax.Expr, line int, s *
 		w.require(args[0], positive, line, s)
 	case relation == hasLength && m.against != "":
 		w.compare(strings.Replace(m.relation, hasLength, equal, 1), syntax.NewCall("len", args[0]), zeroOf("int"), 0, line, s)
+	case m.against == "0" && m.swapped:
+		w.compare(m.relation, number(0), args[0], 0, line, s)
 	case m.against == "0":
 		w.compare(m.relation, args[0], zeroOf("int"), 0, line, s)
 	case m.against != "":
@@ -184,44 +231,6 @@ func (w *walker) match(name string, m matcher, args []syntax.Expr, line int, s *
 	case m.swapped:
 		w.compare(m.relation, args[1], args[0], 0, line, s)
 	default:
-		w.compare(m.relation, args[0], args[1], max(m.slack, w.tolerance(name, args)), line, s)
+		w.compare(m.relation, args[0], args[1], max(m.slack, tolerance(name, args)), line, s)
 	}
-}
-
-// thrown is the action that must fail, then what is required of its error.
-func (w *walker) thrown(args []syntax.Expr, s *scope) []syntax.Expr {
-	action := w.resolve(args[0], s)
-	if receiver, method, found := args[0].Cut("::"); found && w.language == syntax.Java {
-		action = w.resolve(slices.Concat(receiver, op("."), syntax.NewCall(method.String(), nil)), s)
-	}
-	if fn := w.callable(args[0], s); fn != nil {
-		action = w.actions(fn.body, s.child())
-	}
-	return append([]syntax.Expr{action}, w.resolveAll(args[1:min(len(args), 2)], s)...)
-}
-
-func (w *walker) tolerance(name string, args []syntax.Expr) float64 {
-	third, given := argument(args, 2, "places").Float()
-	named := 0.0
-	for _, keyword := range []string{"delta", "rtol", "atol", "rel_tol", "abs_tol", "epsilon", "max_relative"} {
-		amount, _ := argument(args, -1, keyword).Float()
-		named += amount
-	}
-	switch {
-	case named > 0:
-		return named
-	case name == "isclose" && !given:
-		return 1e-9
-	case name == "assert_allclose" && !given:
-		return 1e-7
-	case name == "toBeCloseTo" && !given:
-		return 0.005
-	case name == "assertAlmostEqual" && !given:
-		return 0.5e-7
-	case name == "toBeCloseTo" || name == "assertAlmostEqual":
-		return math.Pow(10, -third) / 2
-	case name == "isCloseTo" && len(args) > 2 && !given: // within(0.01)
-		third, _ = args[2].At(-1).Kids.Float()
-	}
-	return third
 }

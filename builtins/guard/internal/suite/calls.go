@@ -7,7 +7,7 @@ import (
 	"runplan/builtins/internal/syntax"
 )
 
-// asserted stands for what an assertion returns, such as the exception it caught.
+// asserted stands for what an assertion returns.
 const asserted = "$result"
 
 var (
@@ -26,14 +26,15 @@ func (w *walker) evaluateStatement(e syntax.Expr, s *scope) {
 			return slices.Contains([]string{"then", "rejects", "resolves", "doesNotReject", "waitFor", "poll"}, l.name)
 		})
 	switch {
-	case unawaited || e[0].Is("go"):
+	case unawaited || e[0].Is("go") && !e.Has("Done") || w.language == syntax.Rust && slices.Contains([]string{"spawn", "map"}, c.last().name):
 		w.detach(e[0].Line, s, func() { w.evaluate(e, s) })
 	case e[0].Is("defer") && e.Has("recover") && !e.Has(goFailures...) && !e.Has("assert", "require", "panic"):
 		s.guard(Guard{Place: w.at(e[0].Line), condition: reasonText("recovered")})
-	case w.language == syntax.Rust && (e.At(-1).Is("?") || slices.Contains([]string{"unwrap", "expect", "unwrap_err"}, c.last().name)):
+	case w.language == syntax.Rust && (e.At(-1).Is("?") || slices.Contains([]string{"unwrap", "expect", "unwrap_err", "expect_err"}, c.last().name)):
 		w.emit(s, e[0].Line, Check{relation: succeeds, operands: []syntax.Expr{w.evaluate(e, s)}})
 	default:
-		if w.evaluate(e, s).String() != asserted {
+		if !w.visit(e, s) {
+			w.verification(e, w.resolve(e, s), s)
 			w.noteStep(e, s)
 		}
 		w.noteEffect(e, c, s)
@@ -46,10 +47,14 @@ func (w *walker) detach(line int, s *scope, walk func()) {
 
 // evaluate finds the checks in an expression, and returns its value.
 func (w *walker) evaluate(e syntax.Expr, s *scope) syntax.Expr {
-	if w.visit(e, s) {
-		return syntax.NewWord(asserted)
+	from := len(w.suite.Checks)
+	switch {
+	case !w.visit(e, s):
+		return w.resolve(e, s)
+	case len(w.suite.Checks) > from && w.suite.Checks[from].relation == throws:
+		return syntax.NewCall(thrown, w.suite.Checks[from].operands[0])
 	}
-	return w.resolve(e, s)
+	return syntax.NewWord(asserted)
 }
 
 // visit walks the tests, assertions and callbacks in e, and reports whether e
@@ -90,10 +95,11 @@ func (w *walker) visit(e syntax.Expr, s *scope) bool {
 }
 
 // guardedAssertion sees that .catch() after an assertion swallows its failure.
-func (w *walker) guardedAssertion(e syntax.Expr, c chain, s *scope) (found bool) {
+func (w *walker) guardedAssertion(e syntax.Expr, c chain, s *scope) bool {
 	if last := c.last(); last.name == "catch" && last.start > 1 && !last.arg(0).Has("throw", "done", "fail", "reject", "expect", "assert") {
-		w.detach(e[0].Line, s, func() { found = w.visit(e[:last.start-1], s) })
-		return true
+		before := len(w.suite.Checks)
+		w.detach(e[0].Line, s, func() { w.visit(e[:last.start-1], s) })
+		return len(w.suite.Checks) > before
 	}
 	return w.assertion(e, c, s)
 }
@@ -136,6 +142,8 @@ func (w *walker) control(e syntax.Expr, c chain, s *scope) bool {
 		s.guard(Guard{Place: w.at(line), Kind: Skipped, condition: w.resolve(last.arg(0), s)})
 	case strings.EqualFold(strings.TrimPrefix(name, "_"), "exit") && slices.Contains([]string{"os", "sys", "process", "System", "pytest"}, receiver):
 		w.exit(last, line, s)
+	case name == "retryTimes" || name == "retries" && receiver == "this":
+		w.mark(Bypass, line, "retries "+last.arg(0).String())
 	case name == "Goexit":
 		w.block(s, Conditional, line, "return")
 	default:
@@ -170,7 +178,9 @@ func (w *walker) callbacks(e syntax.Expr, s *scope) (walked bool) {
 			if arg.At(1).Is(":", "=") && w.literal(arg) == nil {
 				arg = arg[2:]
 			}
-			if fn := w.callable(arg, s); fn != nil && n.Is("(") {
+			if fn := w.callable(arg, s); fn != nil && callee.Is("forEach") && arg[0].Is("async") { // which waits for nothing
+				w.detach(n.Line, s, func() { w.callback(fn, e[:i], s) })
+			} else if fn != nil && n.Is("(") {
 				w.callback(fn, e[:i], s)
 				walked = walked || fn.body.Has("{") || len(fn.params) < 2 && callee.Is("Run", "forEach")
 			} else {

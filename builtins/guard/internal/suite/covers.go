@@ -2,6 +2,7 @@ package suite
 
 import (
 	"slices"
+	"strings"
 
 	"runplan/builtins/internal/syntax"
 )
@@ -35,46 +36,42 @@ func (c Change) afford(later, earlier Check) bool {
 // did, leaving guards aside. Set-up may differ, and so may names, where the old
 // one is gone from every file and the new one was in none.
 func (c Change) Covers(later, earlier Check) bool {
-	if !c.afford(later, earlier) || c.otherInput(later, earlier) {
+	if !c.afford(later, earlier) || c.otherInput(later, earlier) || handsOver(later, earlier) {
 		return false
 	}
 	if earlier.relation == runs {
-		return later.Test == earlier.Test || later.relation == runs && c.alike(earlier.operands[0], later.operands[0], whole)
+		return later.Test == earlier.Test || later.relation == runs && c.same(earlier.operands[0], later.operands[0])
 	}
 	if earlier.NoError() && later.NoError() && later.Test == earlier.Test && callee(earlier) != "" && callee(earlier) == callee(later) {
-		return !otherNumbers(earlier.operands[0], later.operands[0]) // a step of the test, whose other arguments are its set-up
+		return !otherNumbers(earlier.operands[0], later.operands[0]) && !c.otherTexts(earlier.operands[0], later.operands[0]) // a step of the test, whose other arguments are its set-up
 	}
-	if c.includes(later, earlier) {
+	if c.includes(later, earlier) || c.presupposes(later, earlier) || c.refines(later, earlier) || c.saysMoreOfCalls(later, earlier) {
 		return true
 	}
-	for _, operands := range orders(later) {
-		if later.relation == earlier.relation && later.slack <= earlier.slack*1.0001 && c.sameOperands(earlier, operands) {
-			return true
-		}
-		if len(operands) > 0 && c.implies(later.relation, operands, earlier) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(orders(later), func(operands []syntax.Expr) bool {
+		return later.relation == earlier.relation && later.slack <= earlier.slack*1.0001 && c.sameOperands(earlier, operands) ||
+			!slices.ContainsFunc(extremes(operands, later.slack), func(end []syntax.Expr) bool { return !c.implies(later.relation, end, earlier) })
+	})
 }
 
 // SameSubject reports whether two checks are about the same value.
 func (c Change) SameSubject(later, earlier Check) bool {
 	return c.afford(later, earlier) && slices.ContainsFunc(earlier.operands, func(e syntax.Expr) bool {
-		return !isLiteral(e) && slices.ContainsFunc(later.operands, func(l syntax.Expr) bool { return c.alike(e, l, whole) })
+		return !isLiteral(e) && slices.ContainsFunc(later.operands, func(l syntax.Expr) bool { return c.same(e, l) })
 	})
 }
 
 // Looser reports whether the later check is another, or a slacker, kind of
-// check than the earlier.
+// check than the earlier, or is about only a part of its subject.
 func Looser(later, earlier Check) bool {
-	return later.relation != earlier.relation || later.slack > earlier.slack || len(later.operands) < len(earlier.operands)
+	return later.relation != earlier.relation || later.slack > earlier.slack || len(later.operands) < len(earlier.operands) ||
+		len(earlier.operands) > 0 && later.operands[0].At(-1).Kind == syntax.Word && strings.HasPrefix(later.operands[0].String(), earlier.operands[0].String()+".")
 }
 
 // NewGuard returns a guard that the later check has and the earlier had not.
 func (c Change) NewGuard(later, earlier Check) (Guard, bool) {
 	for _, g := range later.Guards {
-		if !slices.ContainsFunc(earlier.Guards, func(old Guard) bool { return c.alike(old.condition, g.condition, whole) }) {
+		if !slices.ContainsFunc(earlier.Guards, func(old Guard) bool { return c.same(old.condition, g.condition) }) {
 			return g, true
 		}
 	}
@@ -113,13 +110,7 @@ func orders(c Check) [][]syntax.Expr {
 }
 
 func (c Change) sameOperands(earlier Check, later []syntax.Expr) bool {
-	if earlier.relation == throws && len(later) > len(earlier.operands) {
-		later = later[:len(earlier.operands)] // more is now required of the error
-	}
-	same := func(a, b syntax.Expr) bool {
-		return c.alike(a, b, whole) || earlier.relation == throws && (c.extends(a, b) || longerText(a, b))
-	}
-	return slices.EqualFunc(earlier.operands, later, same) || earlier.relation == equal && slices.EqualFunc(unwrapped(earlier.operands), unwrapped(later), same)
+	return slices.EqualFunc(earlier.operands, later, c.same) || (earlier.relation == equal || earlier.relation == fits) && slices.EqualFunc(unwrapped(earlier.operands), unwrapped(later), c.same)
 }
 
 // Asserts reports whether a check requires more than that its test runs.

@@ -48,6 +48,14 @@ func (w *walker) noteEffect(e syntax.Expr, c chain, s *scope) {
 	}
 }
 
+// noteOverwrite remembers that a test has assigned to a part of a result. That
+// is set-up if the result is passed on, and an edit if it is itself checked.
+func (w *walker) noteOverwrite(target syntax.Expr, s *scope) {
+	if held := s.vars[target.At(0).Text].expr; s.test != "" && target.At(1).Is(".", "[") && w.isResult(held) {
+		s.vars["edited "+held.String()] = value{expr: slices.Concat(held, op("."), syntax.NewCall("edited", target[1:]))}
+	}
+}
+
 // isResult reports whether e comes from a call that is not set-up.
 func (w *walker) isResult(e syntax.Expr) bool {
 	unchanged := Change{Before: w.suite, After: w.suite}

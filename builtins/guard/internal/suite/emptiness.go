@@ -20,7 +20,7 @@ func (c Change) sameEmptiness(relation string, later []syntax.Expr, earlier Chec
 		}
 		was, old := byLength(earlier.relation, operands)
 		is, now := byLength(relation, later)
-		return was == is && slices.EqualFunc(old, now, func(a, b syntax.Expr) bool { return c.alike(a, b, whole) })
+		return was == is && slices.EqualFunc(old, now, func(a, b syntax.Expr) bool { return c.same(a, b) })
 	})
 }
 
@@ -53,13 +53,13 @@ func (c Change) fills(relation string, later []syntax.Expr, earlier Check) bool 
 		}
 	}
 	if n, isNumber := later[1].Float(); isNumber && relation == equal {
-		return n > 0 && c.alike(subject, counted(later[0]), whole)
+		return n > 0 && c.same(subject, counted(later[0]))
 	}
 	if n, isNumber := later[0].Float(); isNumber && relation == less {
-		return n >= 0 && c.alike(subject, counted(later[1]), whole)
+		return n >= 0 && c.same(subject, counted(later[1]))
 	}
-	says := relation == equal && later[1].At(0).Kind == syntax.String || slices.Contains([]string{contains, "matches", startsWith, endsWith}, relation)
-	return says && !isEmpty(later[1]) && c.alike(subject, later[0], whole)
+	says := relation == equal && later[1].At(0).Kind == syntax.String || slices.Contains([]string{contains, matches, startsWith, endsWith}, relation)
+	return says && !isEmpty(later[1]) && c.same(subject, later[0])
 }
 
 // counted returns the x of len(x), or nil.

@@ -15,6 +15,13 @@ func (w *walker) try(e syntax.Expr, s *scope) {
 	if len(parts) == 0 {
 		return
 	}
+	if resources := parts[0][0]; resources.Is("(") {
+		w.body(resources.Kids, s)
+	}
+	statements := w.statementsOf(syntax.Expr{parts[0].At(-1)})
+	if w.expectedError(e, statements, parts[1:], s) {
+		return
+	}
 	swallows := false
 	for i, n := range e {
 		if n.Is("catch", "except") {
@@ -22,29 +29,76 @@ func (w *walker) try(e syntax.Expr, s *scope) {
 			swallows = swallows || w.swallows(handler)
 		}
 	}
-	if resources := parts[0][0]; resources.Is("(") {
-		w.body(resources.Kids, s)
-	}
-	attempt := func() { s.branch = nil; w.body(syntax.Expr{parts[0].At(-1)}, s) }
+	attempt := func() { s.branch = nil; w.statementsIn(statements, s) }
 	if swallows {
 		w.under(Guard{Place: w.at(line), condition: reasonText("swallowed")}, s, attempt)
 	} else {
 		attempt()
 	}
 	for _, part := range parts[1:] {
-		if caught := part[:len(part)-1]; len(caught) == 0 {
-			w.body(part, s)
-		} else {
-			w.handler(caught.Bare(), part[len(part)-1:], line, s)
+		caught, body := part[:len(part)-1].Bare(), part[len(part)-1:]
+		if len(caught) == 0 {
+			w.body(body, s)
+			continue
 		}
+		kind := w.catch(caught, syntax.NewCall(thrown, w.lastAction(statements, s)), s)
+		w.under(Guard{Place: w.at(line), condition: syntax.NewCall("caught", w.resolve(kind, s))}, s, func() { w.body(body, s) })
 	}
 }
 
-func (w *walker) handler(caught, body syntax.Expr, line int, s *scope) {
-	if w.language != syntax.Python || caught.Index("as") >= 0 {
-		w.bind(syntax.Expr{caught.At(-1)}, syntax.NewWord("$error"), s)
+// catch gives a handler's variable the error, and returns the type it catches.
+func (w *walker) catch(caught, err syntax.Expr, s *scope) syntax.Expr {
+	kind, name, _ := caught.Cut("as")
+	if w.language == syntax.JavaScript {
+		kind, name = nil, caught[:1]
+	} else if w.language == syntax.Java {
+		kind, name = caught[:len(caught)-1], caught[len(caught)-1:]
 	}
-	w.under(Guard{Place: w.at(line), condition: syntax.NewCall("caught", w.resolve(caught, s))}, s, func() { w.body(body, s) })
+	w.bind(name, err, s)
+	return kind
+}
+
+// expectedError walks a try that fails its test unless something is thrown, and
+// reports whether it is one.
+func (w *walker) expectedError(e syntax.Expr, statements []statement, clauses []syntax.Expr, s *scope) bool {
+	if len(clauses) == 0 || len(clauses[0]) < 2 {
+		return false
+	}
+	handler := clauses[0]
+	checks := handler.At(-1).Kids.Has("expect", "assert")
+	// The handler may also catch the test's own failure, and must tell the two apart.
+	saysWhich := handler.At(-1).Kids.Any(func(n syntax.Node) bool {
+		return isConstant(syntax.Expr{n}) || n.Is("toBeInstanceOf", "instanceof", "toBe")
+	})
+	switch {
+	case len(clauses) == 2 && e.At(-2).Is("else") && w.endsInFailure(w.statementsOf(clauses[1])):
+	case len(clauses) > 1:
+		return false
+	case len(statements) > 1 && w.endsInFailure(statements) && (checks && saysWhich || !w.swallows(handler)):
+		statements = statements[:len(statements)-1]
+	case !checks || len(statements) != 1 || e[1].Kids.Has("expect", "assert") || !w.spendAssertionCount(s):
+		return false
+	}
+	line := e[0].Line
+	w.statementsIn(statements[:max(len(statements)-1, 0)], s)
+	err := w.mustThrow(w.lastAction(statements, s), line, s)
+	w.describe(err, []syntax.Expr{w.catch(handler[:len(handler)-1].Bare(), err, s)}, line, s)
+	w.body(handler[len(handler)-1:], s)
+	return true
+}
+
+// spendAssertionCount reports whether the test has just said expect.assertions(n),
+// whose whole meaning is then that its handler must run.
+func (w *walker) spendAssertionCount(s *scope) bool {
+	if len(w.suite.Checks) == 0 {
+		return false
+	}
+	count := &w.suite.Checks[len(w.suite.Checks)-1]
+	if count.TestAt != s.testAt || count.relation != atMost || count.operands[len(count.operands)-1].String() != "assertions" || count.operands[0].String() == "0" {
+		return false
+	}
+	count.Guards = append(count.Guards, Guard{always: true})
+	return true
 }
 
 // swallows reports whether a handler can end a failed assertion's way up.
@@ -72,9 +126,9 @@ func (w *walker) with(e syntax.Expr, s *scope) {
 		manager, name, _ := item.Cut("as")
 		last := chainOf(manager).last()
 		if m := matcherNamed(last.name); m.relation == throws {
-			operands := append([]syntax.Expr{w.actions(body[0].Kids, s.child())}, w.resolveAll(withoutKeywords(last.args), s)...)
-			w.emit(s, e[0].Line, Check{relation: throws, operands: operands})
-			w.bind(name, syntax.NewWord("$error"), s)
+			err := w.mustThrow(w.actions(body[0].Kids, s.child()), e[0].Line, s)
+			w.describe(err, w.withoutMessage(last.name, m, last.args), e[0].Line, s)
+			w.bind(name, syntax.Expr{{Kind: syntax.Group, Text: "{", Kids: joined([]syntax.Expr{labelled("value", err), labelled("exception", err)})}}, s)
 		} else if last.name == "warns" || last.name == "deprecated_call" {
 			w.emit(s, e[0].Line, Check{relation: last.name, operands: append([]syntax.Expr{w.actions(body[0].Kids, s.child())}, w.resolveAll(last.args, s)...)})
 		} else {
@@ -96,27 +150,10 @@ func (w *walker) expectedPanic(statements []statement, s *scope) {
 	})
 	if i >= 0 && i < len(statements)-1 {
 		last := statements[len(statements)-1].body
-		w.emit(s, last[0].Line, Check{relation: throws, operands: []syntax.Expr{w.actions(last, s.child())}})
+		w.mustThrow(w.actions(last, s.child()), last[0].Line, s)
 	}
 }
 
-// actions is what a block that is expected to fail does: its last statement.
-func (w *walker) actions(block syntax.Expr, s *scope) syntax.Expr {
-	defer w.forgetChecks(len(w.suite.Checks))
-	statements := w.split(block)
-	if len(statements) == 0 {
-		return nil
-	}
-	w.statementsIn(statements[:len(statements)-1], s)
-	return w.resolve(statements[len(statements)-1].body.Trim("return"), s)
-}
-
-func withoutKeywords(args []syntax.Expr) []syntax.Expr {
-	args = slices.DeleteFunc(slices.Clone(args), func(arg syntax.Expr) bool { return arg[0].Is("msg") && arg.At(1).Is("=") })
-	for i, arg := range args {
-		if arg.At(1).Is("=") {
-			args[i] = arg[2:]
-		}
-	}
-	return args
+func labelled(key string, e syntax.Expr) syntax.Expr {
+	return slices.Concat(syntax.NewWord(key), op(":"), e)
 }

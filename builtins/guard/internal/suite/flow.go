@@ -15,7 +15,11 @@ func (w *walker) statementsIn(statements []statement, s *scope) {
 	for _, st := range statements {
 		if w.definition(st) == nil && !w.readImport(st.body) {
 			w.steps++
-			w.statement(st.body, s)
+			if walk := func() { w.statement(st.body, s) }; st.marks.Has("cfg") && s.test != "" {
+				w.under(Guard{Place: w.at(st.body[0].Line), condition: st.marks}, s, walk)
+			} else {
+				walk()
+			}
 		}
 	}
 	w.expectedPanic(statements, s)
@@ -23,10 +27,7 @@ func (w *walker) statementsIn(statements []statement, s *scope) {
 
 // body walks a block, or the one statement that stands for it.
 func (w *walker) body(e syntax.Expr, s *scope) {
-	if len(e) == 1 && e[0].Is("{") {
-		e = e[0].Kids
-	}
-	w.statementsIn(w.split(e), s)
+	w.statementsIn(w.statementsOf(e), s)
 }
 
 func (w *walker) statement(e syntax.Expr, s *scope) {
@@ -117,11 +118,25 @@ func (w *walker) conditional(e syntax.Expr, s *scope) {
 		head = rest
 	}
 	if pattern, expr, found := head.Cut("="); found && pattern.At(0).Is("let") {
+		if w.endsInFailure(w.statementsOf(otherwise)) {
+			w.mustFit(w.resolve(expr, s), pattern[1:], line, s)
+			w.body(then, s)
+			return
+		}
 		w.assign(pattern, expr, s)
 	}
 	condition := w.evaluate(head, s).Bare()
+	if condition.String() == asserted { // the other way is taken only by a test that has failed
+		if head.At(0).Is("!") {
+			then = otherwise
+		}
+		w.body(then, s)
+		return
+	}
 	w.branch(condition, then, line, s)
-	if len(otherwise) > 0 {
+	if w.endsInFailure(w.statementsOf(then)) {
+		w.body(otherwise, s)
+	} else if len(otherwise) > 0 {
 		w.branch(negated(condition), otherwise, line, s)
 	}
 }
@@ -135,6 +150,25 @@ func (w *walker) branch(condition, body syntax.Expr, line int, s *scope) {
 	} else {
 		w.when(condition, line, s, walk)
 	}
+}
+
+// endsInFailure reports whether a block's last act is to fail the test.
+func (w *walker) endsInFailure(statements []statement) bool {
+	if len(statements) == 0 {
+		return false
+	}
+	e := statements[len(statements)-1].body
+	last := chainOf(e).last()
+	return e[0].Is("throw", "raise") && len(e) > 2 && e.Has("Error", "AssertionError") || e[0].Is("assert") && e.At(1).Is("False", "false") ||
+		e.Index("{") < 0 && last.called && (slices.Contains(goFailures, last.name) && e[0].Is("t") || slices.Contains([]string{"fail", "unreachable", "panic"}, last.name))
+}
+
+// statementsOf returns the statements in braces, or the one that stands for them.
+func (w *walker) statementsOf(e syntax.Expr) []statement {
+	if len(e) == 1 && e[0].Is("{") {
+		e = e[0].Kids
+	}
+	return w.split(e)
 }
 
 // branches splits what follows an if.
@@ -160,43 +194,14 @@ func (w *walker) leave(e syntax.Expr, s *scope) {
 		if result.Index(",") > 0 {
 			result = syntax.Expr{{Kind: syntax.Group, Text: "(", Kids: result}}
 		}
-		if result = w.evaluate(result, s); len(s.guards) == s.entered || !slices.ContainsFunc(s.guards[s.entered:], func(g Guard) bool { return g.Kind == Conditional }) {
+		if result = w.evaluate(result, s); result.String() != asserted {
+			w.verification(e[1:], result, s) // as the body of an arrow function is
+		}
+		if len(s.guards) == s.entered || !slices.ContainsFunc(s.guards[s.entered:], func(g Guard) bool { return g.Kind == Conditional }) {
 			s.returned = result
 		}
 	}
 	if !e[0].Is("yield") {
 		w.block(s, Conditional, e[0].Line, e[0].Text)
-	}
-}
-
-// arms walks a switch or a match.
-func (w *walker) arms(e syntax.Expr, s *scope) {
-	subject := w.resolve(e[1:len(e)-1], s)
-	var labels, bodies []syntax.Expr
-	for _, st := range syntax.Statements(w.language, e.At(-1).Kids) {
-		if w.language == syntax.Rust {
-			for _, arm := range st.Split(",") {
-				label, body, _ := arm.Cut("=>")
-				labels, bodies = append(labels, label), append(bodies, body)
-			}
-			continue
-		}
-		if st[0].Is("case", "default") {
-			label, body, found := st.Trim("case").Cut(":", "->")
-			if !found && len(label) > 0 { // Python's block
-				label, body = label[:len(label)-1], label.At(-1).Kids
-			}
-			labels, bodies, st = append(labels, label), append(bodies, nil), body
-		}
-		if last := len(bodies) - 1; last >= 0 && !st.At(0).Is("break") {
-			bodies[last] = slices.Concat(bodies[last], st, op(";"))
-		}
-	}
-	for i, label := range labels {
-		condition := w.resolve(label, s)
-		if len(subject) > 0 {
-			condition = slices.Concat(subject, op("=="), condition)
-		}
-		w.under(Guard{Place: w.at(label.At(0).Line), condition: condition}, s, func() { w.body(bodies[i], s) })
 	}
 }

@@ -1,12 +1,15 @@
 package suite
 
 import (
-	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"runplan/builtins/internal/syntax"
 )
+
+// reshapes names the links that change what the later ones look at.
+var reshapes = regexp.MustCompile(`^(?:ignoring|comparingOnly|extracting|filteredOn|using\w*Comparator)`)
 
 // fluent reads what follows expect(subject).
 func (w *walker) fluent(subject syntax.Expr, rest chain, line int, s *scope) {
@@ -19,15 +22,21 @@ func (w *walker) fluent(subject syntax.Expr, rest chain, line int, s *scope) {
 		case l.name == "not":
 			negate = !negate
 		case l.name == "rejects" && i < len(rest)-1:
-			subject = syntax.NewCall("rejection", subject)
+			w.mustThrow(w.action(subject, s), line, s)
+			subject = syntax.NewWord(lastError)
+		case reshapes.MatchString(l.name):
+			subject = slices.Concat(subject, op("."), syntax.NewCall(l.name, joined(l.args)))
 		case !l.called && strings.HasPrefix(l.name, "to"): // a matcher that is only named checks nothing
 		case slices.Contains(fluentFiller, l.name) && i < len(rest)-1:
 		case w.language == syntax.Java && len(l.args) == 0 && strings.HasPrefix(l.name, "is") && matcherNamed(l.name).relation == "":
 			w.require(slices.Concat(w.resolve(subject, s), op("."), syntax.NewCall(l.name, nil)), !negate, line, s)
 		default:
-			l.name = jestAliases.Replace(l.name)
+			subject, name := aboutMessage(subject, jestAliases.Replace(l.name))
+			if l.name = name; w.callCount(subject, l, negate, line, s) {
+				continue
+			}
 			m := matcherNamed(l.name)
-			if l.name == "toEqual" && l.arg(0).Has("{", "[") {
+			if l.name == "toEqual" && l.arg(0).Has("{") {
 				m.slack = ignoresUndefined
 			}
 			if negate {
@@ -35,23 +44,6 @@ func (w *walker) fluent(subject syntax.Expr, rest chain, line int, s *scope) {
 			}
 			w.match(l.name, m, append([]syntax.Expr{subject}, l.args...), line, s)
 		}
-	}
-}
-
-// thrownBy reads what follows AssertJ's assertThatThrownBy(action).
-func (w *walker) thrownBy(action syntax.Expr, rest chain, line int, s *scope) {
-	args := []syntax.Expr{action}
-	if rest[0].name == "isInstanceOf" {
-		args, rest = append(args, rest[0].args...), rest[1:]
-	}
-	w.emit(s, line, Check{relation: throws, operands: w.thrown(args, s)})
-	for _, l := range rest {
-		subject := syntax.NewWord(asserted)
-		if detail, found := strings.CutPrefix(l.name, "hasMessage"); found {
-			subject = slices.Concat(subject, op("."), syntax.NewCall("getMessage", nil))
-			l.name = cmp.Or(detail, equal)
-		}
-		w.fluent(subject, chain{l}, line, s)
 	}
 }
 
@@ -99,27 +91,8 @@ func (w *walker) expectations(e syntax.Expr, s *scope) bool {
 		if _, isStatus := expected.Float(); isStatus {
 			w.compare(equal, slices.Concat(response, op("."), syntax.NewWord("status")), expected, 0, e[i].Line, s)
 		} else {
-			w.emit(s, e[i].Line, Check{relation: "holds", operands: []syntax.Expr{response, expected}})
+			w.emit(s, e[i].Line, Check{relation: holds, operands: []syntax.Expr{response, expected}})
 		}
 	}
 	return true
-}
-
-// callCount reads what a Python mock's assertion says of how often it was
-// called, and reports whether that is all that e says.
-func (w *walker) callCount(e syntax.Expr, s *scope) bool {
-	if !calledOn(e, "assert_called", "assert_called_once", "assert_called_once_with", "assert_not_called") {
-		return false
-	}
-	name, line := e.At(-2).Text, e[0].Line
-	count := slices.Concat(w.resolve(e[:len(e)-3], s), op("."), syntax.NewWord("call_count"))
-	switch name {
-	case "assert_called":
-		w.compare(less, zeroOf("int"), count, 0, line, s)
-	case "assert_not_called":
-		w.compare(equal, count, zeroOf("int"), 0, line, s)
-	default:
-		w.compare(equal, count, syntax.Expr{{Kind: syntax.Number, Text: "1"}}, 0, line, s)
-	}
-	return name != "assert_called_once_with"
 }

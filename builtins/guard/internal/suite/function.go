@@ -126,7 +126,7 @@ func (w *walker) call(fn *function, args []syntax.Expr, s *scope) syntax.Expr {
 		s.steps = inner.steps
 	}
 	for name, v := range inner.vars {
-		if v.fn == nil && v.expr.At(0).Is(standIn) {
+		if v.fn == nil && v.expr.At(0).Is(standIn) || v.fn != nil && len(inner.returned) == 1 && inner.returned[0].Is(name) {
 			s.vars[name] = v
 		}
 	}
@@ -171,9 +171,15 @@ func (w *walker) bindParams(fn *function, args []syntax.Expr, s *scope) {
 		pattern := w.target(declared, true)
 		arg := argument(args, i, pattern.String())
 		switch {
+		case declared.At(0).Is("*") && declared.At(1).Is("*"):
+			arg = keywordRecord(slices.DeleteFunc(slices.Clone(args), func(given syntax.Expr) bool {
+				return slices.ContainsFunc(fn.params, func(p syntax.Expr) bool { return p[0].Text == given.At(0).Text })
+			}))
+		case args != nil && (declared.Index("...") >= 0 || declared.At(0).Is("*") && len(declared) > 1):
+			arg = list(args[min(i, len(args)):])
 		case declared.Has("testing"):
 			arg = syntax.NewWord("t")
-		case arg == nil && args != nil && fallback != nil:
+		case arg == nil && (args != nil || fn.name != "") && fallback != nil:
 			arg = w.resolve(fallback, s)
 		case arg == nil:
 			arg = syntax.NewWord("$" + strconv.Itoa(i))

@@ -1,22 +1,17 @@
 package suite
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"runplan/builtins/internal/syntax"
 )
 
+// normalisers make unequal values equal, so a check without one says more.
+var normalisers = []string{"sorted", "set", "list", "lower", "strip", "trim", "toLowerCase", "to_lowercase", "sort", "toSorted", "TrimSpace", "ToLower"}
+
 // implies knows the common ways in which a check is made stricter.
 func (c Change) implies(relation string, later []syntax.Expr, earlier Check) bool {
-	if len(earlier.operands) == 0 {
-		return false
-	}
-	if c.alike(earlier.operands[0], later[0], whole) && saysMore(relation, later[1:], earlier) {
-		return true
-	}
-	if len(later) < 2 {
+	if len(earlier.operands) == 0 || len(later) < 2 {
 		return false
 	}
 	if c.sameEmptiness(relation, later, earlier) || c.fills(relation, later, earlier) {
@@ -26,97 +21,68 @@ func (c Change) implies(relation string, later []syntax.Expr, earlier Check) boo
 		return c.tightens(relation, later, earlier)
 	}
 	subject, expected, old := later[0], later[1], earlier.operands[len(earlier.operands)-1]
-	if n := len(earlier.operands[0]); relation == equal && onlyExists(earlier) && subject.At(n).Is(".") && isData(expected) && !expected.Has(nothing...) {
-		return c.alike(earlier.operands[0], subject[:n], whole) // what has a member exists
-	}
-	if relation == contains && longerText(old, expected) || relation == "toMatchObject" && c.extends(old, expected) {
-		return relation == earlier.relation && c.alike(earlier.operands[0], subject, whole)
-	}
 	if (relation == equal || relation == fits) && c.spellsOut(subject, expected, earlier) {
 		return true
 	}
-	if relation != equal && relation != "is" || !c.alike(earlier.operands[0], subject, whole) || subject.String() == expected.String() {
+	if !c.same(earlier.operands[0], subject) || subject.String() == expected.String() {
 		return false
 	}
-	holds, known := truth(expected)
-	if isEmpty(expected) && earlier.relation == "not "+truthy {
+	if relation == isInstance && earlier.relation == isInstance {
+		return c.narrowsType(old, expected)
+	}
+	return c.saysMoreOfText(relation, expected, earlier.relation, old) || relation == equal && satisfies(expected, earlier.relation, old)
+}
+
+// satisfies reports whether a value that is now required would have passed.
+func satisfies(expected syntax.Expr, relation string, old syntax.Expr) bool {
+	isTrue, known := truth(expected)
+	switch relation {
+	case truthy:
+		return (isTrue || !known) && !isEmpty(expected)
+	case "not " + truthy:
+		return known && !isTrue || isEmpty(expected)
+	case "not " + equal:
+		return old.String() != expected.String() && (isTrue || !known || isLiteral(old))
+	case isInstance:
+		return isLiteral(expected) || expected.Trim("new").At(0).Text == old.String()
+	case fits:
+		return fitsPattern(old, expected)
+	}
+	return false
+}
+
+// fitsPattern reports whether a value is one that a Rust pattern accepts.
+func fitsPattern(pattern, e syntax.Expr) bool {
+	if pattern.String() == "_" || pattern.String() == ".." {
 		return true
 	}
-	switch earlier.relation {
-	case truthy, "not " + truthy:
-		return (holds || !known) == (earlier.relation == truthy)
-	case "not " + equal:
-		return old.String() != expected.String() && (holds || !known || isLiteral(old))
-	case "isinstance":
-		return isLiteral(expected)
-	case contains, startsWith, endsWith:
-		return strings.Contains(expected.String(), strings.Trim(old.String(), `"`))
-	case "toMatchObject":
-		return c.extends(old, expected)
-	}
-	return false
-}
-
-var variants = map[string]string{"is_ok": "Ok", "is_err": "Err"}
-
-var typeNames = map[syntax.Kind]string{syntax.Number: `"number"`, syntax.String: `"string"`}
-
-// spellsOut reports whether a whole value is now required where only its
-// length, its type or its variant was.
-func (c Change) spellsOut(subject, expected syntax.Expr, earlier Check) bool {
-	old := earlier.operands[0]
-	if variant := variants[old.At(-2).Text]; earlier.relation == truthy && variant != "" && len(old) > 3 {
-		return expected.At(0).Is(variant) && c.alike(old[:len(old)-3], subject, whole)
-	}
-	if old.At(0).Is("typeof") && earlier.relation == equal && len(expected) == 1 {
-		return typeNames[expected[0].Kind] == earlier.operands[len(earlier.operands)-1].String() && c.alike(old[1:], subject, whole)
-	}
-	items, isList := elements(expected)
-	length := formatFloat(float64(len(items)))
-	return isList && earlier.relation == equal && slices.ContainsFunc(orders(earlier), func(operands []syntax.Expr) bool {
-		return operands[len(operands)-1].String() == length && c.alike(operands[0], syntax.NewCall("len", subject), whole)
-	})
-}
-
-func (c Change) tightens(relation string, later []syntax.Expr, earlier Check) bool {
-	if relation != equal && relation != less && relation != atMost || len(earlier.operands) < 2 {
-		return false
-	}
-	if items, isList := elements(later[1]); isList && relation == equal {
-		length, subject := syntax.Expr{{Kind: syntax.Number, Text: formatFloat(float64(len(items)))}}, syntax.NewCall("len", later[0])
-		return c.tightens(equal, []syntax.Expr{subject, length}, earlier) || c.tightens(equal, []syntax.Expr{length, subject}, earlier)
-	}
-	for side, direction := range []float64{1, -1} {
-		old, wasNumber := earlier.operands[1-side].Float()
-		bound, isNumber := later[1-side].Float()
-		if wasNumber && isNumber && c.alike(earlier.operands[side], later[side], whole) {
-			return (old-bound)*direction > 0 || old == bound && earlier.relation == atMost
-		}
-	}
-	return false
+	return slices.EqualFunc(pattern, e, func(p, n syntax.Node) bool { return p.Text == n.Text && fitsPattern(p.Kids, n.Kids) })
 }
 
 var (
-	// needsAValue are the relations that nothing missing can satisfy.
-	needsAValue = regexp.MustCompile(`^(?:truthy|contains|matches|isinstance|toMatchObject|toHaveProperty|property|ErrorAs|(?:contains|has|starts|ends)[A-Z]\w*)$`)
-	nothing     = []string{"nil", "null", "None", "undefined"}
-	wasCalled   = regexp.MustCompile(`^toHaveBeen(?:Last|Nth)?Called(?:Once|Times|With|ExactlyOnceWith)$`)
+	variants  = map[string]string{"is_ok": "Ok", "is_err": "Err", "isPresent": "Optional.of"}
+	typeNames = map[syntax.Kind]string{syntax.Number: `"number"`, syntax.String: `"string"`}
 )
 
-// saysMore reports whether a relation implies an earlier check of the same
-// subject, which only required it to exist or to have been called.
-func saysMore(relation string, expected []syntax.Expr, earlier Check) bool {
-	if earlier.relation == "toHaveBeenCalled" {
-		return wasCalled.MatchString(relation) && (len(expected) == 0 || expected[0].String() != "0")
+// spellsOut reports whether a whole value is now required where only its
+// length, its type, its variant or its normal form was.
+func (c Change) spellsOut(subject, expected syntax.Expr, earlier Check) bool {
+	old, last := earlier.operands[0], earlier.operands[len(earlier.operands)-1]
+	if variant := variants[old.At(-2).Text]; earlier.relation == truthy && variant != "" && len(old) > 3 && len(expected) > 1 {
+		return expected[:len(expected)-1].String() == variant && c.same(old[:len(old)-3], subject)
 	}
-	return onlyExists(earlier) && needsAValue.MatchString(relation)
-}
-
-func onlyExists(c Check) bool {
-	return c.relation == "not "+equal && c.operands[len(c.operands)-1].At(0).Is(nothing...)
-}
-
-// longerText reports whether b is a string that holds all of the string a.
-func longerText(a, b syntax.Expr) bool {
-	return len(a) == 1 && len(b) == 1 && a[0].Kind == syntax.String && b[0].Kind == syntax.String && strings.Contains(b[0].Text, a[0].Text)
+	switch {
+	case earlier.relation != equal:
+		return false
+	case old.At(0).Is("typeof") && len(expected) == 1:
+		return typeNames[expected[0].Kind] == last.String() && c.same(old[1:], subject)
+	case len(old) == 2 && old[0].Is(normalisers...):
+		return c.same(old[1].Kids, subject) && c.same(last, expected)
+	case calledOn(old, normalisers...):
+		return c.same(old[:len(old)-3], subject) && c.same(last, expected)
+	}
+	items, isList := elements(expected)
+	return isList && slices.ContainsFunc(orders(earlier), func(operands []syntax.Expr) bool {
+		return sameAmount(operands[len(operands)-1], number(float64(len(items)))) && c.same(operands[0], syntax.NewCall("len", subject))
+	})
 }

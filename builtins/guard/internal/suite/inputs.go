@@ -11,6 +11,13 @@ import (
 // configures names the methods that set an object up, and give it no input.
 var configures = regexp.MustCompile(`^[sS]et[A-Z_]|^(?i:use|mock|with|on|listen|connect|configure|setup|start|init|open|wait|sleep|log|add_?cleanup)(?:$|[A-Z_])`)
 
+var (
+	leeway   = regexp.MustCompile(`(?i)lenient|loose|relax|lax\b|skip|ignore|default|fallback|toler|strict|force|unsafe|permissive|legacy|allow|valid|retr[iy]|mode\b|errors|precision`)
+	plumbing = regexp.MustCompile(`(?i)^(?:new ?)?(?:t\.)?(?:ctx|context|clock|logger|log\.|slog\.)`)
+	// takesLeeway are the libraries' functions whose further arguments are a default or a looser match.
+	takesLeeway = regexp.MustCompile(`^(?:get|pop|getattr|getenv|next|verify|Diff|Equal|slice|substring|toFixed|split|stringify)$`)
+)
+
 // step is a call by which a test gives input to an object, as in cart.add(2).
 type step struct {
 	receiver string
@@ -50,7 +57,7 @@ func (c Change) otherInput(later, earlier Check) bool {
 		return false
 	}
 	return slices.ContainsFunc(earlier.inputs, func(old syntax.Expr) bool {
-		return !slices.ContainsFunc(later.inputs, func(now syntax.Expr) bool { return c.alike(old, now, whole) })
+		return !slices.ContainsFunc(later.inputs, func(now syntax.Expr) bool { return c.same(old, now) })
 	})
 }
 
@@ -73,23 +80,41 @@ func (w *walker) noteUsage(e syntax.Expr) {
 	}
 }
 
-// sameArguments allows new arguments where the function's signature has
-// evidently changed: every call now has more than any had. Where arguments can
-// be optional, a switch, or data in a lone call, is another input all the same.
+// sameArguments allows for a signature that has evidently changed: every call
+// now has more arguments than any had, or has lost a context or its like.
 func (c Change) sameArguments(callee string, old, now []syntax.Expr) bool {
 	was, is := c.Before.usages[callee], c.After.usages[callee]
-	grew := was.calls > 0 && is.fewest > was.most && !slices.Contains(neverRenamed, callee)
-	for i, arg := range now {
+	resigned := was.calls > 0 && !slices.Contains(neverRenamed, callee) && !takesLeeway.MatchString(callee)
+	for len(old)+len(now) > 0 {
 		switch {
-		case len(old) > 0 && c.sameArgument(old[0], arg):
+		case len(old) > 0 && len(now) > 0 && c.sameArgument(old[0], now[0]):
+			old, now = old[1:], now[1:]
+		case resigned && len(now) > len(old) && is.fewest > was.most && (is.typed || !relaxes(now[0])):
+			now = now[1:]
+		case resigned && len(old) > len(now) && is.most < was.fewest && plumbing.MatchString(old[0].String()):
 			old = old[1:]
-		case !grew || len(now)-i <= len(old):
-			return false
-		case !is.typed && isLiteral(unlabelled(arg)) && (is.calls < 2 || arg.Has("true", "false", "True", "False")):
+		default:
 			return false
 		}
 	}
-	return len(old) == 0
+	return true
+}
+
+// handsOver reports whether the call that is checked is now given the very value
+// that is expected of it.
+func handsOver(later, earlier Check) bool {
+	given := func(c Check) bool {
+		return c.relation == equal && len(c.operands) == 2 && c.operands[0].At(-1).Is("(") && slices.ContainsFunc(c.operands[0].At(-1).Kids.Split(","), func(arg syntax.Expr) bool {
+			return unlabelled(arg).String() == c.operands[1].String()
+		})
+	}
+	return earlier.relation == equal && given(later) && !given(earlier) && len(later.operands[0].At(-1).Kids) > len(earlier.operands[0].At(-1).Kids)
+}
+
+// relaxes reports whether an optional argument may ask less of the code: it is
+// a switch, or is named as leeway is.
+func relaxes(arg syntax.Expr) bool {
+	return isLiteral(unlabelled(arg)) && (arg.Has("true", "false", "True", "False") || leeway.MatchString(arg.String()))
 }
 
 // sameArgument lets an argument gain or lose its keyword.

@@ -109,12 +109,11 @@ func (w *walker) eachRows(c chain, s *scope) [][]syntax.Expr {
 	if i < 0 {
 		return [][]syntax.Expr{nil}
 	}
-	table := w.resolve(c[i].arg(0), s)
-	if len(table) == 1 && table[0].Kind == syntax.String {
-		return templateRows(table[0].Text)
+	if isText(c[i].arg(0)) {
+		return templateRows(c[i].arg(0)[0].Text)
 	}
 	var rows [][]syntax.Expr
-	for _, row := range w.rowsOrEach(table) {
+	for _, row := range w.rowsOrEach(w.resolve(c[i].arg(0), s)) {
 		if len(row) == 1 && row[0].Is("[") && c[i].name == "each" {
 			rows = append(rows, row[0].Kids.Split(","))
 		} else {

@@ -1,6 +1,8 @@
 package suite
 
 import (
+	"maps"
+
 	"runplan/builtins/internal/syntax"
 )
 
@@ -70,13 +72,18 @@ func (w *walker) forEach(table syntax.Expr, line int, s *scope, walk func(key, r
 	if len(rows) > 0 {
 		return
 	}
-	each := syntax.NewCall("each", table)
+	each, before := syntax.NewCall("each", table), maps.Clone(s.vars)
 	w.iteration(s, func() {
 		w.under(Guard{Place: w.at(line), condition: each}, s, func() {
 			s.branch = nil
 			walk(syntax.NewCall("key", table), each)
 		})
 	})
+	for name, v := range s.vars { // a check after the loop sees only its last pass
+		if v.expr.Has("each") && !before[name].expr.Has("each") {
+			s.vars[name] = value{expr: syntax.NewCall("last", v.expr)}
+		}
+	}
 }
 
 // iteration forgets, when a pass ends, the guards that only cut that pass

@@ -24,7 +24,8 @@ var matchers = func() map[string]matcher {
 	table := map[string]matcher{}
 	for names, m := range map[string]matcher{
 		"be is eq eql equal equals equalto same sameas exactly strictequal deepequal deepstrictequal arrayequals iterableequals " +
-			"listequal dictequal setequal tupleequal sequenceequal multilineequal closeto almostequal indelta inepsilon allclose relativeeq absdiffeq approxeq": {relation: equal},
+			"listequal dictequal setequal tupleequal sequenceequal multilineequal closeto almostequal indelta inepsilon allclose relativeeq absdiffeq approxeq " +
+			"erroris equalvalues withinduration": {relation: equal},
 		"ne neq isnot notequals": {relation: "not " + equal},
 		"ok true truthy that":    {relation: truthy},
 		"false falsy":            {relation: "not " + truthy},
@@ -38,18 +39,23 @@ var matchers = func() map[string]matcher {
 		"defined":                {relation: "not " + equal, against: "undefined"},
 		"len length havelength hassize lengthof havelen": {relation: hasLength},
 		"empty": {relation: hasLength, against: "0"},
-		"contain contains include includes containing containsstring hasitem": {relation: contains},
-		"in":                        {relation: contains, swapped: true},
-		"less lessthan below":       {relation: less},
-		"greater greaterthan above": {relation: less, swapped: true},
+		"contain contains include includes containing containsstring hasitem containequal containskey": {relation: contains},
+		"startswith startwith startingwith": {relation: startsWith},
+		"endswith endwith endingwith":       {relation: endsWith},
+		"regexp":                            {relation: matches, swapped: true},
+		"in":                                {relation: contains, swapped: true},
+		"less lessthan below":               {relation: less},
+		"greater greaterthan above":         {relation: less, swapped: true},
 		"lessequal lessorequal lessthanorequal lessthanorequalto":                 {relation: atMost},
 		"greaterequal greaterorequal greaterthanorequal greaterthanorequalto":     {relation: atMost, swapped: true},
 		"throw throws throwerror raises raisesregex rejects panics throwsexactly": {relation: throws},
-		"errorcontains":       {relation: contains, ofError: true},
-		"equalerror":          {relation: equal, ofError: true},
-		"erroris":             {relation: "is"},
-		"instance instanceof": {relation: "isinstance"},
-		"match matches regex": {relation: "matches"},
+		"doesnotcontain doesnotcontainkey":                                        {relation: "not " + contains},
+		"positive":                                                                {relation: less, against: "0", swapped: true},
+		"doesnotthrow doesnotreject":                                              {relation: "not " + throws},
+		"errorcontains":                                                           {relation: contains, ofError: true},
+		"equalerror":                                                              {relation: equal, ofError: true},
+		"instance instanceof":                                                     {relation: isInstance},
+		"match matches regex matching":                                            {relation: matches},
 	} {
 		for name := range strings.FieldsSeq(names) {
 			table[name] = m

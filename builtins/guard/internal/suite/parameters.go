@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func (w *walker) parameters(fn *function, s *scope) []run {
 				cases = append(cases, run{args: []syntax.Expr{item}})
 			}
 		case "CsvSource":
-			cases = append(cases, csvRuns(annotationValues(args))...)
+			cases = append(cases, csvRuns(annotationValues(args), cmp.Or(argument(args.Split(","), -1, "delimiter").At(0).Text, ","))...)
 		case "MethodSource", "expand":
 			cases = append(cases, w.sourceRuns(args, s)...)
 		}
@@ -89,12 +90,12 @@ func annotationValues(args syntax.Expr) []syntax.Expr {
 	return []syntax.Expr{{args.At(-1)}}
 }
 
-func csvRuns(values []syntax.Expr) []run {
+func csvRuns(values []syntax.Expr, delimiter string) []run {
 	var runs []run
 	for _, v := range values {
 		for line := range strings.Lines(strings.TrimSpace(v[0].Text)) {
 			var r run
-			for cell := range strings.SplitSeq(line, ",") {
+			for cell := range strings.SplitSeq(line, delimiter) {
 				cell = strings.TrimSpace(cell)
 				arg := syntax.Parse(syntax.Java, cell)
 				if _, isNumber := arg.Float(); !isNumber && !arg.At(0).Is("true", "false") {

@@ -1,14 +1,10 @@
 package suite
 
 import (
-	"regexp"
 	"slices"
 
 	"runplan/builtins/internal/syntax"
 )
-
-// errorText matches the ways of reading the message of an error that was caught.
-var errorText = regexp.MustCompile(`^(?:str\(\$error(?:\.\w+)?\)|\$\w+\.(?:message|getMessage\(\)))$`)
 
 // Includes reports whether the later check is of a whole, of which the earlier
 // required only a part. One such check can stand for several.
@@ -20,17 +16,14 @@ func (c Change) includes(later, earlier Check) bool {
 	if len(earlier.operands) != 2 || len(later.operands) < 2 || later.Test != earlier.Test {
 		return false
 	}
-	if later.relation == throws {
-		return earlier.relation == contains && errorText.MatchString(earlier.operands[0].String()) && longerText(earlier.operands[1], later.operands[len(later.operands)-1])
-	}
-	if earlier.relation != equal || later.relation != equal && later.relation != "toMatchObject" || later.slack > max(earlier.slack, ignoresUndefined) {
+	if earlier.relation != equal || later.relation != equal || later.slack > max(earlier.slack, ignoresUndefined) {
 		return false
 	}
 	subject, part := later.operands[0], earlier.operands[0]
-	if later.relation == equal && c.samePartOfBoth(later, earlier) {
+	if c.samePartOfBoth(later, earlier) {
 		return true
 	}
-	if len(part) == 2 && part[0].Is("len") && later.relation == equal && c.alike(part[1].Kids, subject, whole) {
+	if len(part) == 2 && part[0].Is("len") && c.same(part[1].Kids, subject) {
 		kids, isRecord := record(later.operands[1])
 		return isRecord && earlier.operands[1].String() == formatFloat(float64(len(kids.Split(","))))
 	}
@@ -38,7 +31,7 @@ func (c Change) includes(later, earlier Check) bool {
 		return false
 	}
 	expected, found := selectPath(later.operands[1], part[len(subject):])
-	return found && c.alike(earlier.operands[1], expected, whole)
+	return found && c.same(earlier.operands[1], expected)
 }
 
 // samePartOfBoth reports whether the earlier check compared the lengths, or
@@ -58,7 +51,7 @@ func (c Change) samePartOfBoth(later, earlier Check) bool {
 		default:
 			return false
 		}
-		return c.alike(a, later.operands[0], whole) && c.alike(b, later.operands[1], whole)
+		return c.same(a, later.operands[0]) && c.same(b, later.operands[1])
 	})
 }
 

@@ -13,6 +13,9 @@ const (
 	equal      = "equal"
 	truthy     = "truthy"
 	contains   = "contains"
+	matches    = "matches"
+	isInstance = "isinstance"
+	holds      = "holds" // whatever a call that we cannot see into requires
 	less       = "less"
 	atMost     = "at most"
 	fits       = "fits" // a Rust pattern
@@ -41,7 +44,7 @@ func negated(condition syntax.Expr) syntax.Expr {
 }
 
 func formatFloat(f float64) string {
-	return strconv.FormatFloat(f, 'g', 6, 64)
+	return strconv.FormatFloat(f, 'g', 12, 64)
 }
 
 // fail reads a call that fails the test: it asserts that the condition above
@@ -97,7 +100,12 @@ func (w *walker) require(e syntax.Expr, want bool, line int, s *scope) {
 		return
 	}
 	if args := e.At(-1).Kids.Split(","); want && len(e) <= 4 && e.At(-2).Is("isclose") && !e[0].Is("not") && len(args) > 1 {
-		w.compare(equal, args[0], args[1], w.tolerance("isclose", args), line, s)
+		w.compare(equal, args[0], args[1], tolerance("isclose", args), line, s)
+		return
+	}
+	if parts := e.Split("<", "<="); len(parts) == 3 && want && w.language == syntax.Python { // a < b < c
+		w.require(e[:len(e)-len(parts[2])-1], true, line, s)
+		w.require(e[len(parts[0])+1:], true, line, s)
 		return
 	}
 	relation, left, right := comparison(e)
@@ -120,7 +128,7 @@ func (w *walker) require(e syntax.Expr, want bool, line int, s *scope) {
 
 // requireEither reads "a or b" as b, checked only where a does not hold.
 func (w *walker) requireEither(left, right syntax.Expr, want bool, line int, s *scope) {
-	if holds, known := truth(left); known && holds != want {
+	if isTrue, known := truth(left); known && isTrue != want {
 		w.require(right, want, line, s)
 		return
 	}

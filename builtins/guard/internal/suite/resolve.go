@@ -36,24 +36,28 @@ func (w *walker) resolve(e syntax.Expr, s *scope) syntax.Expr {
 			i += w.noise(e, i) - 1
 		case httpStatus(e[i:]) != nil && !out.At(-1).Is("."):
 			out, i = append(out, httpStatus(e[i:])...), i+2
+		case n.Is("interface") && e.At(i+1).Is("{") && len(e[i+1].Kids) == 0:
+			out, i = append(out, syntax.NewWord("any")...), i+1
 		case n.Is("?."):
 			out = append(out, op(".")...)
 		case n.Is("?") && w.language == syntax.Rust:
 			out = slices.Concat(out, op("."), syntax.NewCall("unwrap", nil))
-		case n.Is("as", "satisfies") && w.language == syntax.JavaScript, w.isQualifier(e, i, s):
+		case w.isQualifier(e, i, s):
 			i++
-		case n.Is("expect") && w.language == syntax.Rust && e.At(i+1).Is("("):
-			out, i = append(out, syntax.NewCall("unwrap", nil)...), i+1
+		case n.Is("expect", "expect_err") && w.language == syntax.Rust && e.At(i+1).Is("("):
+			out, i = append(out, syntax.NewCall(strings.Replace(n.Text, "expect", "unwrap", 1), nil)...), i+1
+		case n.Kind == syntax.String && !w.typed():
+			out = append(out, w.filledIn(n, s))
 		case n.Kind == syntax.Word && !out.At(-1).Is(".", "::") && !isLabel(e, i):
 			expr, used := w.lookup(e[i:], s)
-			if len(e) > used && len(expr) > 1 && slices.ContainsFunc(expr, isBinary) && !expr.At(1).Is("=") {
+			if len(e) > used && len(expr) > 1 && isCompound(expr) && !expr.At(1).Is("=") {
 				expr = syntax.Expr{{Kind: syntax.Group, Text: "(", Kids: expr}}
 			}
 			out, i = append(out, expr...), i+used-1
 		case out.At(-1).Is(".") && e.At(i+1).Is("(") && s.vars["."+n.Text].expr != nil:
 			out = append(out, s.vars["."+n.Text].expr...)
 		case n.Kind == syntax.Group && !out.At(-1).Is("struct"):
-			out = append(out, w.resolveGroup(n, isOperand(out.At(-1)), s)...)
+			out = w.plainly(append(out, w.resolveGroup(n, isOperand(out.At(-1)), s)...))
 		default:
 			out = append(out, n)
 		}
@@ -61,24 +65,34 @@ func (w *walker) resolve(e syntax.Expr, s *scope) syntax.Expr {
 	if limit := size(e, math.MaxInt) + maxGrowth; len(e) > 1 && size(out, limit) == limit {
 		return syntax.NewWord(fmt.Sprintf("$%.8x", sha256.Sum256([]byte(out.String()))))
 	}
-	return out
+	return concatenated(out)
 }
 
 // noise returns how many nodes from the i-th on make no difference to a value.
 func (w *walker) noise(e syntax.Expr, i int) int {
 	n, afterOperand := e[i], isOperand(e.Before(i))
 	switch {
-	case n.Is("await", "mut") && !e.Before(i).Is("."), n.Is("&") && !afterOperand, n.Is(",") && i == len(e)-1,
+	case n.Is("await", "mut") && !e.Before(i).Is("."), (n.Is("&") || n.Is("*") && w.language == syntax.Rust) && !afterOperand, n.Is(",") && i == len(e)-1,
 		w.language == syntax.JavaScript && n.Is("!") && afterOperand:
 		return 1
+	case n.Is("as", "satisfies") && w.language == syntax.JavaScript && afterOperand:
+		return 1 + typeLength(e[i+1:])
+	case n.Is("Object") && e.At(i+2).Is("freeze"), n.Is("asyncio") && e.At(i+2).Is("run"):
+		return 3
+	case n.Is("block_on") && !e.Before(i).Is("."):
+		return 1
+	case n.Is(".") && e.At(i+1).Is("await") && w.language == syntax.Rust:
+		return 2
 	case n.Is("<") && (w.language == syntax.JavaScript || w.language == syntax.Java):
 		return typeArguments(e[i:])
 	case w.language == syntax.Java && n.Is(",") && e.At(i+1).Is("times") && e.At(i+2).Kids.String() == "1": // Mockito's default
 		return 3
 	case w.language == syntax.Rust && n.Is("vec") && e.At(i+1).Is("!"):
 		return 2
-	case w.language == syntax.Rust && n.Is(".") && e.At(i+1).Is("to_string", "to_owned", "into", "clone", "as_str"):
+	case w.language == syntax.Rust && n.Is(".") && e.At(i+1).Is("to_string", "to_owned", "into", "clone", "as_str", "as_deref", "as_ref", "as_slice", "to_vec"):
 		return 3
+	case w.language == syntax.Rust && n.Is("::") && typeArguments(e[i+1:]) > 0:
+		return 1 + typeArguments(e[i+1:])
 	}
 	return 0
 }
@@ -108,23 +122,50 @@ func isBinary(n syntax.Node) bool {
 	return n.Is("+", "-", "/", "%", "==", "!=", "===", "!==", "&&", "||", "and", "or", "in", "is", "if", "?")
 }
 
+// isCompound reports whether e needs parentheses to be part of something else.
+func isCompound(e syntax.Expr) bool {
+	return slices.ContainsFunc(e, isBinary) || e.Index("<", "<=", ">", ">=") > 0 && e.Index("::", "new") < 0
+}
+
 func (w *walker) resolveGroup(n syntax.Node, isSuffix bool, s *scope) syntax.Expr {
 	isTuple := n.Kids.Index(",") >= 0
-	if n.Kids.Index("=>", "->", "func", "function", "lambda") >= 0 {
+	if n.Kids.Index("=>", "->", "func", "function", "lambda", "for", "|") >= 0 {
 		// A callback's checks are found when it is walked.
 		defer w.forgetChecks(len(w.suite.Checks))
 		s = s.child()
+		w.nameByPlace(n.Kids, s)
 	}
-	if n.Is("{") && w.language == syntax.JavaScript {
+	if n.Is("{") && (w.language == syntax.JavaScript || w.language == syntax.Rust) {
 		n.Kids = spelledOut(n.Kids)
 	}
-	if n.Kids = w.resolve(n.Kids, s); n.Is("{") {
+	if n.Kids = spread(w.resolve(n.Kids, s), n.Text); n.Is("{") {
 		n.Kids = sortedFields(n.Kids)
+	} else if isSuffix && w.language == syntax.Python {
+		n.Kids = sortedKeywords(n.Kids)
 	}
-	if n.Is("(") && !isSuffix && !isTuple && len(n.Kids) > 0 && !slices.ContainsFunc(n.Kids, isBinary) {
+	if n.Is("(") && !isSuffix && !isTuple && len(n.Kids) > 0 && !isCompound(n.Kids) {
 		return n.Kids
 	}
 	return syntax.Expr{n}
+}
+
+// nameByPlace renames the variables that callbacks and comprehensions bring in,
+// whose names mean nothing.
+func (w *walker) nameByPlace(args syntax.Expr, s *scope) {
+	_, loop, _ := args.Cut("for")
+	names, _, _ := loop.Cut("in")
+	params := names.Split(",")
+	for _, arg := range args.Split(",") {
+		if fn := w.literal(unlabelled(arg)); fn != nil {
+			params = append(params, fn.params...)
+		}
+	}
+	for _, param := range params {
+		if name := w.target(param, true); len(name) == 1 && name[0].Kind == syntax.Word && !param.Has("testing") {
+			s.vars[name[0].Text] = value{expr: syntax.NewWord(fmt.Sprint("$", s.unnamed))}
+			s.unnamed++
+		}
+	}
 }
 
 // spelledOut writes {a, "b": 1} as {a: a, b: 1}.
@@ -158,12 +199,18 @@ func sortedFields(kids syntax.Expr) syntax.Expr {
 // it can see through, and says how many nodes that used.
 func (w *walker) lookup(e syntax.Expr, s *scope) (syntax.Expr, int) {
 	v, used := named(e, s)
+	if made := s.vars[v.expr.At(0).Text]; len(v.expr) == 1 && v.expr[0].Kind == syntax.Word && made.fn != nil { // by a factory
+		v = made
+	}
 	expr := v.expr
 	if v.fn != nil && e.At(used).Is("(") {
 		if expr = w.call(v.fn, w.resolveAll(e[used].Kids.Split(","), s), s); expr == nil {
 			return slices.Concat(syntax.NewWord(standIn), e[:used]), used
 		}
 		used++
+	}
+	if expr == nil && w.language == syntax.Java && e[0].Is("this") && len(e) > 2 && e[1].Is(".") {
+		return e[2:3], 3
 	}
 	if expr == nil {
 		return e[:1], 1

@@ -45,7 +45,7 @@ func httpStatus(e syntax.Expr) syntax.Expr {
 // typeArguments returns the length of the <...> that e starts with, if a call's
 // arguments follow it.
 func typeArguments(e syntax.Expr) int {
-	if !e[0].Is("<") {
+	if !e.At(0).Is("<") {
 		return 0
 	}
 	end := slices.IndexFunc(e, func(n syntax.Node) bool { return n.Kind != syntax.Word && !n.Is("<", ">", ">>", ",", ".", "[") })
@@ -55,12 +55,66 @@ func typeArguments(e syntax.Expr) int {
 	return end
 }
 
+// typeLength returns the length of the TypeScript type that e starts with.
+func typeLength(e syntax.Expr) int {
+	open := 0
+	for i, n := range e {
+		switch {
+		case n.Is("<"):
+			open++
+		case n.Is(">") && open > 0:
+			open--
+		case i > 0 && open == 0 && !n.Is(".", "[") && !e[i-1].Is("."):
+			return i
+		}
+	}
+	return len(e)
+}
+
 // unwrapped writes x == Ok(v) as x.unwrap() == v.
 func unwrapped(operands []syntax.Expr) []syntax.Expr {
-	if len(operands) != 2 || len(operands[1]) != 2 || !operands[1][0].Is("Ok", "Some") {
+	if len(operands) != 2 || len(operands[1]) != 2 || !operands[1][0].Is("Ok", "Some", "Err") {
 		return operands
 	}
-	return []syntax.Expr{slices.Concat(operands[0], op("."), syntax.NewCall("unwrap", nil)), operands[1][1].Kids}
+	opener := "unwrap"
+	if operands[1][0].Is("Err") {
+		opener = "unwrap_err"
+	}
+	return []syntax.Expr{slices.Concat(operands[0], op("."), syntax.NewCall(opener, nil)), operands[1][1].Kids}
+}
+
+// conversions change a constant's type and not its value.
+var conversions = regexp.MustCompile(`^(?:u?int\d*|float\d+|byte|rune|string|Duration)$`)
+
+// plainly rewrites the call that out ends with, where another spelling is usual.
+func (w *walker) plainly(out syntax.Expr) syntax.Expr {
+	n, name, args := len(out), out.At(-2), out.At(-1).Kids
+	if n < 2 || !out[n-1].Is("(") {
+		return out
+	}
+	method := out.At(-3).Is(".")
+	switch {
+	case method && name.Is("getMessage"):
+		return member(out[:n-3], "message")
+	case method && name.Is("catch") && args.At(-2).Is("=>") && args.At(-1).Is("$0"):
+		return syntax.NewCall(thrown, out[:n-3])
+	case method && name.Is("orElseThrow") && len(args) == 0:
+		return slices.Concat(out[:n-2], syntax.NewCall("get", nil))
+	case method:
+	case name.Is("never") && w.language == syntax.Java:
+		return slices.Concat(out[:n-2], syntax.NewCall("times", number(0)))
+	case name.Is("dict") && w.language == syntax.Python && args.At(1).Is("="):
+		return slices.Concat(out[:n-2], keywordRecord(args.Split(",")))
+	case name.Is("str", "String") && len(args) == 2 && isThrown(args):
+		return slices.Concat(out[:n-2], member(args, "message"))
+	case name.Is("byte") && out.At(-3).Is("["):
+		return slices.Concat(out[:n-3], args)
+	case name.Is("from") && out.At(-4).Is("String"):
+		return slices.Concat(out[:n-4], args)
+	case w.language == syntax.Go && conversions.MatchString(name.Text) && (isConstant(args) || name.Is("string")):
+		return slices.Concat(out[:n-2], args)
+	}
+	return out
 }
 
 // calledOn reports whether all that e does is to call one of these methods.
@@ -101,17 +155,4 @@ func (w *walker) isBoolean(e syntax.Expr) bool {
 
 func (w *walker) typed() bool {
 	return w.language != syntax.JavaScript && w.language != syntax.Python
-}
-
-// distance reads abs(a - b) and (a - b).abs().
-func distance(e syntax.Expr) (a, b syntax.Expr, ok bool) {
-	if e = e.Bare(); len(e) > 4 || !e.At(-2).Is("abs", "Abs") || slices.ContainsFunc(e, isBinary) {
-		return nil, nil, false
-	}
-	difference := e.At(-1).Kids
-	if len(difference) == 0 {
-		difference = e[0].Kids
-	}
-	a, b, ok = difference.Cut("-")
-	return a, b, ok && len(a) > 0 && len(b) > 0 && b.Index("+", "-") < 0
 }

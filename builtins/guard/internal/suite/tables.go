@@ -58,6 +58,8 @@ func elements(e syntax.Expr) ([]syntax.Expr, bool) {
 // entries returns the pairs of Object.entries({...}) or {...}.items().
 func entries(e syntax.Expr) []syntax.Expr {
 	switch {
+	case len(e) == 2 && e[0].Is("zip", "enumerate"):
+		return zipped(e[0].Text, e[1].Kids.Split(","))
 	case len(e) == 4 && e[2].Is("entries"):
 		e = e[3].Kids
 	case calledOn(e, "items"):
@@ -75,9 +77,29 @@ func entries(e syntax.Expr) []syntax.Expr {
 		if len(key) == 1 && key[0].Kind == syntax.Word {
 			key = reasonText(key[0].Text)
 		}
-		pairs = append(pairs, syntax.Expr{{Kind: syntax.Group, Text: "[", Kids: joined([]syntax.Expr{key, item})}})
+		pairs = append(pairs, list([]syntax.Expr{key, item}))
 	}
 	return pairs
+}
+
+// zipped returns the rows of zip(a, b) or enumerate(a), over literals.
+func zipped(name string, lists []syntax.Expr) []syntax.Expr {
+	var rows []syntax.Expr
+	for i := range maxRows {
+		var row []syntax.Expr
+		if name == "enumerate" {
+			row = append(row, number(float64(i)))
+		}
+		for _, list := range lists {
+			item, found := selectFrom(list, strconv.Itoa(i))
+			if !found {
+				return rows
+			}
+			row = append(row, item)
+		}
+		rows = append(rows, list(row))
+	}
+	return nil
 }
 
 // selectFrom returns a field or an element of a literal.
@@ -123,7 +145,7 @@ func (w *walker) rows(table syntax.Expr) (keys, values []syntax.Expr) {
 
 // rowsOrEach stands one unknown row in for a table that is not a literal.
 func (w *walker) rowsOrEach(table syntax.Expr) []syntax.Expr {
-	if _, values := w.rows(table); len(values) > 0 {
+	if _, values := w.rows(table); len(values) > 0 || table.String() == "[]" {
 		return values
 	}
 	return []syntax.Expr{syntax.NewCall("each", table)}
@@ -181,6 +203,10 @@ func withFieldNames(row syntax.Expr, shape []field) syntax.Expr {
 
 func op(text string) syntax.Expr {
 	return syntax.Expr{{Kind: syntax.Op, Text: text}}
+}
+
+func list(items []syntax.Expr) syntax.Expr {
+	return syntax.Expr{{Kind: syntax.Group, Text: "[", Kids: joined(items)}}
 }
 
 func joined(items []syntax.Expr) syntax.Expr {

@@ -37,6 +37,9 @@ func (w *walker) isTest(fn *function) bool {
 // markName is the last word of a mark before its arguments.
 func markName(mark syntax.Node) string {
 	name, _, _ := mark.Kids.Cut("(", "=")
+	if name.At(0).Is("case") { // rstest's case::title
+		return "case"
+	}
 	return name.At(-1).Text
 }
 
@@ -130,7 +133,7 @@ func (w *walker) collected(class statement) bool {
 	inherited := slices.ContainsFunc(w.statements, func(st statement) bool {
 		return st.body[0].Is("class") && st.body.At(2).Is("(") && st.body[2].Kids.Has(name)
 	})
-	return strings.HasPrefix(name, "Test") || bases.Is("(") && len(bases.Kids) > 0 && !bases.Kids.Has("object") || inherited
+	return strings.HasPrefix(name, "Test") && class.body.At(-1).Kids.Index("__init__") < 0 || bases.Is("(") && len(bases.Kids) > 0 && !bases.Kids.Has("object") || inherited
 }
 
 func (w *walker) applyMarks(marks syntax.Expr, s *scope) {
@@ -148,6 +151,8 @@ func (w *walker) applyMarks(marks syntax.Expr, s *scope) {
 			w.skipByMark(name, args, mark.Line, s)
 		case mark.Kids.Has("patch"):
 			w.mock(chainOf(mark.Kids), s)
+		case s.vars[name].fn != nil && s.vars[name].fn.body.Has("except") && !s.vars[name].fn.body.Has("raise"): // a decorator of the tests' own
+			s.guard(Guard{Place: w.at(mark.Line), condition: reasonText("swallowed")})
 		case len(mark.Kids) == 1 && s.vars[name].expr != nil: // a mark kept in a variable
 			w.applyMarks(syntax.Expr{{Kind: syntax.Group, Line: mark.Line, Kids: slices.Concat(syntax.NewWord("mark"), s.vars[name].expr)}}, s)
 		}
@@ -196,13 +201,10 @@ func (w *walker) passedOver(test *function) bool {
 func (w *walker) expectedFailure(mark syntax.Node, fn *function, s *scope) {
 	args := mark.Kids.At(-1).Kids
 	if name := markName(mark); name == "should_panic" || name == "Test" && args.Has("expected") {
-		operands := []syntax.Expr{w.actions(fn.body, s.child())}
-		if expected := argument(args.Split(","), 0, "expected"); expected != nil {
-			operands = append(operands, expected)
-		}
 		unguarded := s.child()
 		unguarded.guards = slices.DeleteFunc(slices.Clone(s.guards), func(g Guard) bool { return g.Line == mark.Line })
-		w.emit(unguarded, mark.Line, Check{relation: throws, operands: operands})
+		err := w.mustThrow(w.actions(fn.body, s.child()), mark.Line, unguarded)
+		w.describe(err, []syntax.Expr{argument(args.Split(","), 0, "expected")}, mark.Line, unguarded)
 	}
 }
 

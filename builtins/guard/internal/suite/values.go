@@ -30,6 +30,9 @@ func (w *walker) assign(target, expr syntax.Expr, s *scope) {
 		defer w.statement(rest, s)
 		expr = first
 	}
+	if value, _, found := expr.Cut("else"); found && target.At(0).Is("let") && !expr[0].Is("if") && w.endsInFailure(w.split(expr.At(-1).Kids)) {
+		expr = value
+	}
 	target = w.target(target, false)
 	name := target.String()
 	if len(target) == 3 && target[1].Is(".") && !target[0].Is("self", "cls") && w.language == syntax.Python && (expr.At(0).Is("lambda") || expr.At(-2).Is(spyMakers...)) {
@@ -46,6 +49,7 @@ func (w *walker) assign(target, expr syntax.Expr, s *scope) {
 	if name == "process.exitCode" {
 		w.mark(Bypass, target[0].Line, name)
 	}
+	w.noteOverwrite(target, s)
 	if target.Index(",") > 0 && expr.Index(",") > 0 {
 		expr = syntax.Expr{{Kind: syntax.Group, Text: "(", Kids: expr}}
 	}
@@ -81,6 +85,9 @@ func (w *walker) pythonSwitch(name string, expr syntax.Expr, s *scope) bool {
 // bind gives the names in a pattern their parts of a resolved expression.
 func (w *walker) bind(pattern, expr syntax.Expr, s *scope) {
 	if len(pattern) == 2 && pattern[1].Is("(") { // Some(x)
+		if pattern[0].Is("Ok", "Some", "Err") {
+			expr = unwrapped([]syntax.Expr{expr, pattern})[0]
+		}
 		pattern = pattern[1].Kids
 	}
 	parts, keyed := pattern.Split(","), false
@@ -98,7 +105,7 @@ func (w *walker) bind(pattern, expr syntax.Expr, s *scope) {
 			}
 		}
 		item, ok := selectFrom(expr, key)
-		if !ok && pattern[0].Is("[") {
+		if !ok && (pattern[0].Is("[") || w.language == syntax.Python) {
 			item = slices.Concat(expr, syntax.Expr{{Kind: syntax.Group, Text: "[", Kids: syntax.Expr{{Kind: syntax.Number, Text: key}}}})
 		} else if !ok {
 			item = slices.Concat(expr, op("."), syntax.NewWord(key))

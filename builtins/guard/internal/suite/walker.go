@@ -48,13 +48,14 @@ type scope struct {
 	test     string
 	testAt   Place
 	calls    int
+	unnamed  int // callbacks' variables that go by their place
 	entered  int // how many guards there were when the function began
 	returned syntax.Expr
 	failed   bool // the block has failed its test, so leaving it early hides nothing
 }
 
 func (s *scope) child() *scope {
-	return &scope{vars: maps.Clone(s.vars), guards: slices.Clip(s.guards), steps: s.steps, entered: len(s.guards), test: s.test, testAt: s.testAt, calls: s.calls}
+	return &scope{vars: maps.Clone(s.vars), guards: slices.Clip(s.guards), steps: s.steps, entered: len(s.guards), test: s.test, testAt: s.testAt, calls: s.calls, unnamed: s.unnamed}
 }
 
 func (s *scope) guard(g Guard) {
@@ -193,6 +194,9 @@ func (w *walker) emit(s *scope, line int, c Check) {
 	c.Place, c.Test, c.TestAt, c.Guards = w.at(line), s.test, s.testAt, slices.Clip(s.guards)
 	for i, operand := range c.operands {
 		c.operands[i] = asLength(operand.Bare())
+		if edited, found := s.vars["edited "+operand.String()]; found {
+			c.operands[i] = edited.expr
+		}
 	}
 	c.inputs = inputsOf(c, s)
 	w.suite.Checks = append(w.suite.Checks, c)
