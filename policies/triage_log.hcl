@@ -5,20 +5,35 @@
 rule "log-own-server-is-gone" {
   step    = "gate"
   when    = <<-EXPR
-    tests.causes matches `(?:ECONNREFUSED|EADDRINUSE|dial tcp|listen tcp).*(?:127\.0\.0\.1|localhost|::1?\]?):(?:3[3-9]|[45]\d|6[0-5])\d{3}\b` &&
+    tests.causes matches `(?:ECONNREFUSED|EADDRINUSE|dial tcp|listen tcp).*(?:127\.0\.0\.1|localhost|::1?\]?):(?:3[3-9]|[45]\d|6[0-5])\d{3}\b|dial tcp \S*:0: ` &&
     !(tests.causes matches `lookup \S+ on `)
   EXPR
   class   = "gate-red-code"
   message = "A server that the tests start themselves was not there."
 }
 
+# The run itself had taken the port: it says that it listens, its quoted source
+# binds twice, or the test is about doing so.
+rule "log-own-port-is-taken" {
+  step    = "gate"
+  when    = <<-EXPR
+    tests.causes matches `(?i)address already in use|EADDRINUSE` && (
+      output matches `(?is)\b(?:listening|serving|started|running) (?:on|at) [^\n]*\d{4}.*(?:address already in use|EADDRINUSE)` ||
+      output matches `(?i)(?:bind|listen|serve|start)\w*\(.*(?:\d{4}|port).*\n(?:.*\n){0,6} *>.*(?:bind|listen|serve|start)\w*\(.*(?:\d{4}|port)` ||
+      any(tests.failed, .name + ' ' + .message matches `(?i)re-?(?:start|bind|open|load)|again\b|twice|second[ _]?(?:serv|listen|inst|bind|start)|two[ _]?(?:serv|listen|inst)|(?:releases|frees)[ _a-z]*port`))
+  EXPR
+  class   = "gate-red-code"
+  message = "The tests ask for a port that they already hold."
+}
+
 # A system's error that a mock raised, that the quoted source spells out, or whose
-# stack starts in a test file.
+# stack starts in the project.
 rule "log-error-is-made-up" {
   step    = "gate"
   when    = <<-EXPR
-    output matches `(?m)^>? +raise (?:effect$|\w+Error\(errno\.E)` ||
-    output matches `code: 'E[A-Z]+'\n +stack: \|-\n.*[./_](?:test|spec)\.[cm]?[jt]s:\d` ||
+    output matches `(?m)^>? +(?:.*: )?raise (?:effect$|\w+Error\((?:errno\.E|\d+,))|^>.*\braise \S.*\n(?:.*\n){1,4}\S*test\S*\.py:\d+: (?:OS|Connection\w*|Permission)Error$` ||
+    tests.causes matches `(?:Custom \{ kind: |value: Kind\()(?:Connection|Addr|Permission|Storage|Other)|(?i:\b(?:fake|mock|stub|simulated|injected)(?: \w+){0,2}: )` ||
+    output matches `code: 'E[A-Z]+'\n +stack: \|-\n[^:\n]*(?:file:)?[^:\n]*\.[cm]?[jt]s:\d` && !(output matches `stack: \|-\n.*node_modules/`) ||
     output matches `new Error\(['"](?:connect |listen |getaddrinfo )?E[A-Z]{3}.*\n[ |]*\^`
   EXPR
   class   = "gate-red-code"
@@ -38,7 +53,7 @@ rule "log-package-is-not-installed" {
     output matches `SyntaxError: The requested module '[@a-z][^':]*' does not provide` ||
     tests.causes matches `(?:package|NoClassDefFoundError:) (?:org[./](?:junit|apache|mockito|slf4j|assertj|springframework)|com[./](?:google|fasterxml))\b|Run .dotnet restore|vendor/autoload\.php` ||
     tests.causes matches `Require stack:\n- \S*node_modules/` && !(tests.causes matches `Cannot find module '/`) ||
-    tests.causes matches `Module [@a-z]\S* in the \w+ option was not found|pytest: error: unrecognized arguments: (?:--cov|-n\b)|Missing required plugins|Do you need to install type definitions` ||
+    tests.causes matches `Module [@a-z]\S* in the \w+ option was not found|pytest: error: unrecognized arguments: (?:--cov|--timeout|--reruns|--benchmark|--asyncio|-n\b)|Missing required plugins|fixture '(?:mocker|benchmark|httpx_mock|requests_mock|freezer)' not found|Do you need to install type definitions` ||
     any(tests.compile_errors, .message matches `TS2307: Cannot find module '(?:@\w|[a-z])|TS6053: File '@\w|TS2688|TS7016: .* module '[@a-z]`)
   EXPR
   class   = "dep-provision-failed"
@@ -58,6 +73,7 @@ rule "log-disk-refuses-writes" {
   message = "A disk is full, read-only or failing."
 }
 
+# A bare "fetch failed" names no cause: a bad URL or a crashed handler says the same.
 rule "log-network-is-down" {
   step    = "gate"
   when    = <<-EXPR
@@ -65,8 +81,8 @@ rule "log-network-is-down" {
     tests.causes matches `(?i)could(?: not|n't) (?:resolve (?:host|proxy)|connect to)|failed to connect to|can't connect to|network is unreachable|no route to host|no such host` ||
     tests.causes matches `(?i)temporary failure in name resolution|name or service not known|nodename nor servname|failed to lookup address|could not translate host name|cannot connect to the docker daemon|error connecting to|ServerSelection(?:Timeout)?Error|password authentication failed` ||
     tests.causes matches `connect ECONNREFUSED \S*[\d/]|(?:code:?|errno) '?ECONNREFUSED|(?:connect|getaddrinfo|code:?|errno) '?(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH)|connect ETIMEDOUT|dial tcp .*i/o timeout|TLS handshake timeout` ||
-    tests.causes matches `UnknownHostException|ERR_CONNECTION_REFUSED|ERR_NAME_NOT_RESOLVED|Is the server running|dial unix .*no such file|connect ENOENT|connection to server .* failed|valid Docker environment|Could not transfer artifact` ||
-    tests.causes matches `(?m)(?:error: '|TypeError: )fetch failed'?$|Unable to connect\. Is the computer|ConnectionRefused\b|ConnectionRefusedError: \[Errno|java\.net\.ConnectException|Could not read from remote repository|too many clients|database system is (?:starting|shutting)|:\d+ - no response$` ||
+    tests.causes matches `UnknownHostException|MaxRetriesPerRequestError|ERR_CONNECTION_REFUSED|ERR_NAME_NOT_RESOLVED|Is the server running|dial unix .*no such file|connect ENOENT|connection to server .* failed|valid Docker environment|Could not transfer artifact` ||
+    tests.causes matches `(?m)Unable to connect\. Is the computer|ConnectionRefused\b|ConnectionRefusedError: \[Errno|java\.net\.ConnectException|Could not read from remote repository|too many clients|database system is (?:starting|shutting)|:\d+ - no response$` ||
     tests.causes matches `(?i)certificate (?:verify failed|signed by unknown authority|has expired)|unable to get local issuer|self.signed certificate|proxyconnect|terminal prompts disabled|permission denied \(publickey`
   EXPR
   class   = "gate-red-env"
@@ -93,7 +109,7 @@ rule "log-program-is-missing" {
     tests.causes matches `(?im)(?:^|: )[\w.+-]+ (?:is not installed|is required but|not found (?:in|on) (?:your )?\$?PATH)` ||
     tests.causes matches `FileNotFoundError: .*No such file or directory: '[\w+-]+'` && output contains 'subprocess' ||
     output matches `fatal error: .*(?:No such file or directory|file not found)\n.*# *include *<` ||
-    tests.causes matches `(?i)failed to (?:run|spawn|execute) [\w -]+: .*(?:kind: NotFound|os error 2\))|requires cgo|target may not be installed|No CMAKE_\w+_COMPILER|rustup could not choose` ||
+    tests.causes matches `(?i)(?:(?:failed to )?\b(?:run|spawn|execute) [\w -]+|installed|on PATH): .*(?:kind: NotFound|os error 2\))|requires cgo|target may not be installed|No CMAKE_\w+_COMPILER|rustup could not choose` ||
     tests.causes matches `cannot find -l\w|pkg-config search path|Could not find a valid \w+ installation` ||
     exit == 127 && tests.causes == ''
   EXPR

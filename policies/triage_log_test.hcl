@@ -40,7 +40,9 @@ test "the network is down" {
   case "node" { given = { output = "FAIL a.test.js\n  ● works\n    connect ECONNREFUSED 127.0.0.1:6379\nTests:       1 failed, 1 total" } }
   case "maven" { given = { output = "[ERROR] shop.DbTest.loads -- Time elapsed: 0.1 s <<< ERROR!\njava.net.UnknownHostException: db" } }
   case "tls" { given = { output = "curl: (60) SSL certificate problem: unable to get local issuer certificate" } }
-  case "fetch" { given = { output = "not ok 1 - a\n  ---\n  error: 'fetch failed'\n  ..." } }
+  case "fetch, with its cause" { given = { output = "FAIL a.test.js\n  ● works\n    TypeError: fetch failed\n    Cause:\n    connect ECONNREFUSED 127.0.0.1:9200" } }
+  case "after what the test was doing" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: setting up the orders store: dial tcp 127.0.0.1:5432: connect: connection refused" } }
+  case "after advice" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: postgres is not reachable, run make db: dial tcp 127.0.0.1:5432: connect: connection refused" } }
   case "an expectation that passes an error on" { given = { output = "---- a stdout ----\nthread 'a' panicked at src/lib.rs:3:9:\nthe pool should open: Os { code: 111, kind: ConnectionRefused, message: \"Connection refused\" }" } }
   case "a wish that it be up" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: expected the API to be up, got dial tcp 127.0.0.1:8099: connect: connection refused\nFAIL\tm\t0.1s" } }
   case "a socket" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: dial unix /run/db.sock: connect: no such file or directory\nFAIL\tm\t0.1s" } }
@@ -63,11 +65,27 @@ test "a test's own server is gone" {
   case "node" { given = { output = "FAIL a.test.js\n  ● works\n    connect ECONNREFUSED 127.0.0.1:42477\nTests:       1 failed, 1 total" } }
 }
 
+test "a test takes its own port" {
+  given  = { step = "gate", exit = 1 }
+  expect = { rule = "log-own-port-is-taken", class = "gate-red-code" }
+
+  case "having said that it listens" { given = { output = "listening on 3000\nError: listen EADDRINUSE: address already in use :::3000" } }
+  case "in the quoted source" { given = { output = "=== FAILURES ===\n___ test_a ___\n    a.bind((HOST, 8092))\n>   b.bind((HOST, 8092))\nE   OSError: [Errno 98] Address already in use" } }
+  case "by its name" { given = { output = "--- FAIL: TestRestart (0.00s)\n    a_test.go:9: listen tcp :8080: bind: address already in use" } }
+}
+
+test "a restart that fails for another reason" {
+  given  = { step = "gate", exit = 1, output = "--- FAIL: TestRestart (0.00s)\n    a_test.go:9: open a: read-only file system" }
+  expect = { rule = "log-disk-refuses-writes" }
+}
+
 test "an error is made up" {
   given  = { step = "gate", exit = 1 }
   expect = { rule = "log-error-is-made-up", class = "gate-red-code" }
 
   case "by a mock" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   raise effect\nE   OSError: [Errno 28] No space left on device\n=== 1 failed in 0.1s ===" } }
+  case "by a test's own class" { given = { output = "=== FAILURES ===\n___ test_a ___\n>   raise self.error\nE   OSError: [Errno 28] No space left on device\n\ntest_a.py:4: OSError" } }
+  case "by a fake that says so" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: Save: fake store: no space left on device" } }
   case "in a test file" { given = { output = "not ok 1 - a\n  ---\n  error: 'connect ECONNREFUSED 127.0.0.1:5432'\n  code: 'ECONNREFUSED'\n  stack: |-\n    Object.query (/repo/a.test.js:3:35)\n  ..." } }
   case "in the quoted source" { given = { output = "Error: connect ECONNREFUSED 127.0.0.1:5432\n  3| const e = new Error('connect ECON…\n   |           ^" } }
 }
@@ -116,6 +134,15 @@ test "words that only look like the machine's" {
   case "logged before a bug" { given = { output = "cache: Connection refused, going without\nTypeError: Cannot read properties of undefined (reading 'id')" } }
   case "in a unified diff" { given = { output = "--- want\n+++ got\n@@ -1 +1 @@\n-error: connection refused\n+ok" } }
   case "in a plain diff" { given = { output = "1c1\n< No space left on device\n---\n> ok" } }
+  case "a fetch with no cause" { given = { output = "not ok 1 - a\n  ---\n  error: 'fetch failed'\n  ..." } }
+  case "after a test's complaint" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: Save swallowed the error: write a: no space left on device" } }
+  case "after a short complaint" { given = { output = "=== FAILURES ===\n___ test_a ___\nE   OSError: [Errno 28] No space left on device\nDuring handling of the above exception, another exception occurred:\nE   Failed: not retried: [Errno 28] No space left on device" } }
+  case "after a script's complaint" { given = { output = "FAIL test_retry: errno was not cleared: Connection refused" } }
+  case "as a call's argument" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: IsTemporary(write a: no space left on device) is true" } }
+  case "thrown by a Java test" { given = { output = "java.io.IOException: No space left on device\n\tat ATest.order(ATest.java:3)" } }
+  case "thrown by a JavaScript test" { given = { output = "Error: ENOSPC: no space left on device, write\n    at Object.write (a.test.js:3:21)" } }
+  case "after a cross" { given = { output = "✗ the hint is wrong: curl: (7) Failed to connect to localhost port 80" } }
+  case "quoted whole" { given = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: failed to classify \"write a: no space left on device\"" } }
   case "a refusal with no address" { given = { output = "Error: connect ECONNREFUSED" } }
 }
 

@@ -14,14 +14,15 @@ var (
 	assertion = regexp.MustCompile(`Assertion(?:Failed)?Error|ComparisonFailure|ERR_ASSERTION|ExpectationNotMet|` +
 		"[Aa]ssertion (?:`.*|'.*)?failed|" + `^\s*assert |^\s*expect\(.*\)\.|Error: expect\(|DID NOT RAISE|Snapshot .* mismatched|` +
 		`did not panic|panic did not contain|^\s*Error Trace:|^\s*Failed test |^\s*operator: |Failed asserting|Assert\.\w+\(\) Failure|` +
-		`Expected equality of|^Failed example:|[,;] want\b|\(-want|\(-got|(?i:\b(?:expected|want(?:ed)?)\b.*\b(?:got|but (?:was|found)|actual|received)\b|\bgot\b.*\b(?:expected|want(?:ed)?)\b)`)
+		`Expected equality of|^Failed example:|\b(?:output|stderr|message) was:|[,;] want\b|\(-want|\(-got|(?i:\b(?:expected|want(?:ed)?)\b.*\b(?:got|but (?:was|found)|actual|received)\b|\bgot\b.*\b(?:expected|want(?:ed)?)\b)`)
 	// comparison is weaker, and counts only inside a failed test.
 	comparison = regexp.MustCompile(`(?i)\b(?:expected|want(?:ed|s)?|should|wrong (?:err|error|message|result))\b|^\s*(?:got|actual|received)\b *:|` +
-		`\s"\w[^"]*: [^"]*".* "|" != "|"\) = |\b(?:differs|mismatch)\b|\b(?:does not|doesn't|did not) (?:mention|contain|match|equal|include)|\) = (?:true|false)\b|(?:\) =|\bgot:?) "`)
+		`\s"\w[^"]*: [^"]*".* "|" != "|"\) = |\b(?:differs|mismatch)\b|\b(?:does not|doesn't|did not) (?:mention|contain|match|equal|include)|\) = (?:true|false)\b|(?:\) =|\bgot:?) "|` +
+		`\bmust (?:not|wrap|return|be wrapped)\b|\binstead of\b|\.go:\d+: (?:[\w.]+\([^)]*: |[^"]*"[^"]*: [^"]*"$)|\(os error \d+\) [a-z]`)
 	// unwanted is an assertion that only passes on an error that it met.
 	unwanted = regexp.MustCompile(`(?i)unexpected (?:error|exception)|\bno err(?:or)?\b|want(?:ed)?:? (?:<?nil|none|success)|expected:? <?nil|wantErr:? false|` +
 		`unwanted (?:exception|rejection)|rejected instead of resolved|instead of resolving|\.not\.toThrow|to not throw|should not (?:fail|error)|` +
-		`expected (?:success|version)|(?:to|should) (?:succeed|connect|be (?:up|running|reachable|installed))\b|^[^:]*should[^:]*: \w+ ?[({]`)
+		`expected (?:success|version)|(?:\b(?:expect|want)[^:]* to|should) (?:succeed|connect|be (?:up|running|reachable|installed))\b|^[^:]*should[^:]*: \w+ ?[({]`)
 	// assertionDetail goes on from an assertion's line.
 	assertionDetail = regexp.MustCompile(`(?i)^\s*(?:[-+] |(?:expected|received|actual|got|want|left|right|but was)\b[\w ]*:)`)
 	// bug ends a program, whatever it had logged and got over before.
@@ -80,10 +81,13 @@ func (s *section) sift() (failedAssertion string, causes []string) {
 			s.locate(line)
 		}
 	}
+	if made := forged(lines); made != nil {
+		return made[0], nil
+	}
 	words := lastError(prose(lines))
 	if !slices.ContainsFunc(words, unwanted.MatchString) {
 		for i, line := range words {
-			if assertion.MatchString(line) || !s.broken && comparison.MatchString(line) && !strings.Contains(line, "SyntaxError") {
+			if assertion.MatchString(line) || !s.broken && (comparison.MatchString(line) || i == 0 && complains(line)) && !strings.Contains(line, "SyntaxError") {
 				if strings.HasPrefix(line, "code: ") { // node:test has said it in words above
 					i = 0
 				}
@@ -112,7 +116,7 @@ func lastError(lines []string) []string {
 
 // isOwnFault tells a handler that went wrong from one that passed an error on.
 func isOwnFault(line string) bool {
-	return bug.MatchString(line) || assertion.MatchString(line)
+	return bug.MatchString(line) || assertion.MatchString(line) || strings.HasPrefix(line, "Failed: ") && complains(line)
 }
 
 // prose drops stack frames and quoted source, and the text of errors that the
@@ -155,7 +159,7 @@ func withoutHunks(lines []string) []string {
 
 // siftLoose sorts the lines that belong to no test that we could name.
 func siftLoose(lines []string) (assertions, causes []string) {
-	inAssertion := false
+	assertions, inAssertion := forged(lines), false
 	for _, line := range prose(withoutHunks(lines)) {
 		switch {
 		case bug.MatchString(line):
@@ -165,7 +169,7 @@ func siftLoose(lines []string) (assertions, causes []string) {
 		case survived.MatchString(line) || verdict.MatchString(line):
 		case diagnostic(line) != nil || grepHit.MatchString(line) && !assertion.MatchString(line):
 			causes = append(causes, literal.ReplaceAllString(line, "…"))
-		case assertion.MatchString(line) && !unwanted.MatchString(line):
+		case (assertion.MatchString(line) || scriptComplains(line)) && !unwanted.MatchString(line):
 			assertions, inAssertion = append(assertions, line), true
 		case !inAssertion || !assertionDetail.MatchString(line):
 			causes, inAssertion = append(causes, line), false
