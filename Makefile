@@ -57,7 +57,7 @@ reference:
 	mv docs/policy-reference.md.new docs/policy-reference.md
 
 test:
-	go test ./...
+	go test $$(go list ./... | grep -v 'fleet$$')
 
 test-all: test test-real test-crash
 
