@@ -178,7 +178,7 @@ func newLab(t testing.TB, s *server, tasks int) *lab {
 		list = append(list, fmt.Sprintf(`{"id": "t%d", "title": "task %[1]d", "deps": []}`, i))
 	}
 	l.write("p.json", `{"name": "p", "tasks": [`+strings.Join(list, ",")+`]}`)
-	l.policy("")
+	l.policy("20s", "")
 	l.write("shop/base.txt", "base\n")
 	l.git("init", "-q", "--bare", l.remote)
 	l.git("init", "-q", "-b", "main")
@@ -187,8 +187,11 @@ func newLab(t testing.TB, s *server, tasks int) *lab {
 	return l
 }
 
-func (l *lab) policy(more string) {
-	l.write("policy.hcl", "settings {\n  worker_timeout = \"4s\"\n  backoff = [\"300ms\"]\n  min_free_disk = \"1MiB\"\n}\n"+more)
+// soon is the worker_timeout of the tests that have to wait for it.
+const soon = "4s"
+
+func (l *lab) policy(workerTimeout, more string) {
+	l.write("policy.hcl", "settings {\n  worker_timeout = \""+workerTimeout+"\"\n  backoff = [\"300ms\"]\n  min_free_disk = \"1MiB\"\n}\n"+more)
 }
 
 func (l *lab) check(err error) {

@@ -55,7 +55,7 @@ Depends on: none
 	l.write("6.implementer", "echo unhooked >6.txt")
 	l.write("6.fixer", "echo hooked >6.txt")
 	l.write("workers-only/check", "#!/bin/sh\n! grep -l broken ./*.txt\n")
-	l.policy(`
+	l.policy("20s", `
 class "stale" {}
 rule "stale" {
   step  = "gate"
@@ -139,7 +139,7 @@ func checkPayloads(l *lab, absent ...string) {
 func TestRealFleetRoutesByLabelAndReportsAQueueWithNoWorker(t *testing.T) {
 	t.Parallel()
 	l := newLab(t, nil, 3)
-	l.policy(`route "large" { when = "step == 'dispatch' && task.id == 't1'" }`)
+	l.policy(soon, `route "large" { when = "step == 'dispatch' && task.id == 't1'" }`)
 	run := l.run("--jobs", "2")
 	run.says("the queue " + l.fleet + "/gates has no worker")
 	l.hire("small")
@@ -147,7 +147,7 @@ func TestRealFleetRoutesByLabelAndReportsAQueueWithNoWorker(t *testing.T) {
 	run.says("no-worker. No worker has taken a step from the queue " + l.fleet + ".large/agents")
 	run.says("t2: landed")
 	run.says("t3: landed")
-	l.contains("status", l.runplan("status"), "no-worker")
+	l.contains("the journal", l.journal(), `"on":"task t1","failClass":"no-worker"`)
 
 	l.startWorker("runplan-fleet", "big", "--label", "large", "--only-labels", "--json")
 	l.landsAllOnce(run)
@@ -158,6 +158,30 @@ func TestRealFleetRoutesByLabelAndReportsAQueueWithNoWorker(t *testing.T) {
 	}
 }
 
+func TestRealFleetUsesTheWorkersOwnAgentAndClone(t *testing.T) {
+	t.Parallel()
+	l := newLab(t, nil, 1)
+	l.write("policy.hcl", `settings { copy = [".env"] }
+agent "mine" { command = ["agent"] }`)
+	l.write("shop/.gitignore", ".env\n")
+	l.commit()
+	clone := filepath.Join(l.dir, "clone")
+	l.git("clone", "-q", l.remote, clone)
+	l.write("clone/.env", "the worker's own\n")
+	l.write("clone/.gitignore", ".env\n")
+	l.startWorker("runplan-fleet", "w1", "--remote", "origin", "--checkout", clone)
+	run := func(flags ...string) *process {
+		args := []string{"run", "../p.json", "--remote", "../remote.git", "--task-queue", l.fleet, "--gate", "grep own .env", "--policy", "../policy.hcl", "--json"}
+		return l.start("coordinator", l.repo, "runplan-fleet", append(args, flags...)...)
+	}
+	l.contains("the rehearsal", run("--dry-run").exits(0), `"schedule"`)
+	if left := l.git("ls-remote", "origin", "refs/runplan/p.*"); left != "" || l.read("calls") != "" {
+		t.Errorf("the rehearsal left the refs %q, and the calls %q", left, l.read("calls"))
+	}
+	l.landsAllOnce(run())
+	l.contains("the journal", l.journal(), `"agent":"mine"`)
+}
+
 func TestRealFleetRefusesToStart(t *testing.T) {
 	t.Parallel()
 	l := newLab(t, nil, 1)
@@ -165,6 +189,7 @@ func TestRealFleetRefusesToStart(t *testing.T) {
 	// The same program, but for the version of its protocol.
 	l.write("newer", string(bytes.ReplaceAll(must(os.ReadFile(filepath.Join(must(bin()), "runplan-fleet"))), []byte("runplan-fleet/1"), []byte("runplan-fleet/9"))))
 	l.startWorker(filepath.Join(l.dir, "newer"), "w1").says("is ready")
+	l.write("machines/coordinator/.config/temporalio/temporal.toml", "[profile.keyed]\napi_key = \"made-up\"\n")
 	worker := func(name string, flags ...string) *process {
 		return l.startWorker("runplan-fleet", name, append(flags, "--json")...)
 	}
@@ -174,6 +199,7 @@ func TestRealFleetRefusesToStart(t *testing.T) {
 	}{
 		{l.run("--address", closed), "server-unreachable", "connection refused"},
 		{l.run("--namespace", "absent"), "server-unreachable", "absent is not found"},
+		{l.run("--profile", "keyed"), "server-unreachable", "TLS handshake"}, // a key turns TLS on
 		{l.run("--remote", nowhere), "remote-unreachable", "does not appear to be a git repository"},
 		{l.run(), "worker-incompatible", "w1 speaks runplan-fleet/9, and the coordinator runplan-fleet/1"},
 		{worker("w2", "--address", closed), "server-unreachable", closed},

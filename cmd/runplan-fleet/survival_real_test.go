@@ -13,6 +13,7 @@ import (
 func TestRealFleetSurvivesAKilledWorker(t *testing.T) {
 	t.Parallel()
 	l := newLab(t, nil, 4)
+	l.policy(soon, "")
 	l.hold("t1")
 	l.hire("w1", "w2", "w3")
 	run := l.run()
@@ -44,7 +45,7 @@ func TestRealFleetSurvivesAKilledWorker(t *testing.T) {
 func TestRealFleetClassifiesAStepThatLosesEveryWorker(t *testing.T) {
 	t.Parallel()
 	l := newLab(t, nil, 1)
-	l.policy(`ladder "worker-lost" {
+	l.policy(soon, `ladder "worker-lost" {
   rung "quarantine" {}
 }`)
 	l.hold("t1")
@@ -92,6 +93,7 @@ func TestRealFleetSurvivesARestartOfTheServer(t *testing.T) {
 			s := must(newServer(t.TempDir()))
 			t.Cleanup(s.kill)
 			l := newLab(t, s, 4)
+			l.policy(soon, "")
 			l.hold("t1", "t2")
 			l.hire("w1", "w2", "w3")
 			run := l.run("--jobs", "2")
@@ -135,6 +137,7 @@ func TestRealFleetHoldsWhileTheRemoteIsAway(t *testing.T) {
 func TestRealFleetLateWorkerOverwritesNothing(t *testing.T) {
 	t.Parallel()
 	l := newLab(t, nil, 1)
+	l.policy(soon, "")
 	l.write("t1.implementer", `echo "$WORKER" >who.txt`)
 	l.hold("t1")
 	l.hire("w1", "w2")

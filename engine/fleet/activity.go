@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -31,7 +32,7 @@ func (s *station) do(delivered context.Context, t relay.Ticket) (relay.Receipt, 
 	p := &pulse{station: s, token: info.TaskToken, ticket: t, cancel: cancel, unheard: make(chan struct{}, 1)}
 	beating, stop := context.WithCancel(context.Background())
 	defer stop()
-	go p.keepUp(beating, max(info.HeartbeatTimeout/10, 100*time.Millisecond))
+	go p.keepUp(beating, max(info.HeartbeatTimeout, time.Second))
 
 	s.host.Say(name + ": taken")
 	receipt, err := s.host.Serve(ctx, relay.Delivery{Ticket: t, Again: info.Attempt > 1, Unheard: p.unheard, Stuck: p.report})
@@ -66,6 +67,8 @@ type pulse struct {
 	cancel  func()
 	unheard chan struct{}
 	stuck   atomic.Pointer[string]
+
+	saidUnheard sync.Once
 }
 
 func (p *pulse) report(err error) {
@@ -74,8 +77,8 @@ func (p *pulse) report(err error) {
 	}
 }
 
-func (p *pulse) keepUp(ctx context.Context, every time.Duration) {
-	ticker := time.NewTicker(every)
+func (p *pulse) keepUp(ctx context.Context, timeout time.Duration) {
+	ticker := time.NewTicker(timeout / 10)
 	defer ticker.Stop()
 	for {
 		select {
@@ -87,16 +90,27 @@ func (p *pulse) keepUp(ctx context.Context, every time.Duration) {
 		if stuck := p.stuck.Load(); stuck != nil {
 			detail.Stuck = *stuck
 		}
-		call, cancel := context.WithTimeout(ctx, max(every, time.Second))
+		call, cancel := context.WithTimeout(ctx, timeout/2)
+		slow := time.AfterFunc(timeout/4, p.sayUnheard)
 		err := p.RecordActivityHeartbeat(call, p.token, detail)
+		slow.Stop()
 		switch cancel(); {
+		case ctx.Err() != nil:
+			return
 		case temporal.IsCanceledError(err), isNotFound(err) && !p.ticket.Agent:
 			p.cancel()
 		case err != nil: // an agent is paid for, so it goes on until another worker has really taken over
-			select {
-			case p.unheard <- struct{}{}:
-			default:
-			}
+			p.sayUnheard()
 		}
+	}
+}
+
+func (p *pulse) sayUnheard() {
+	p.saidUnheard.Do(func() {
+		p.host.Say(logtext.Line(workflowID(p.ticket)) + ": the server does not confirm its heartbeat; it goes on")
+	})
+	select {
+	case p.unheard <- struct{}{}:
+	default:
 	}
 }

@@ -35,9 +35,6 @@ type ending struct {
 	err     error
 }
 
-// longestFarewell bounds the wait for a cancelled step's worker to save its work.
-const longestFarewell = 15 * time.Second
-
 func (f *follower) follow(ctx context.Context) (relay.Receipt, error) {
 	listening, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
@@ -58,7 +55,7 @@ func (f *follower) follow(ctx context.Context) (relay.Receipt, error) {
 				select {
 				case e := <-ended:
 					return f.conclude(e)
-				case <-time.After(longestFarewell):
+				case <-time.After(relay.LongestFarewell):
 				}
 			}
 			return relay.Receipt{}, ctx.Err()
@@ -78,12 +75,18 @@ func (f *follower) await(ctx context.Context) (e ending) {
 }
 
 func (f *follower) conclude(e ending) (relay.Receipt, error) {
-	if e.err != nil && !isNotFound(e.err) {
+	switch {
+	case isNotFound(e.err):
+		return e.receipt, f.forgotten()
+	case e.err != nil:
 		return e.receipt, troubleOf(e.err, cmp.Or(f.worker, "not seen"))
 	}
-	f.lastServed(f.taskQueue, e.err == nil)
-	return e.receipt, e.err
+	f.lastServed(f.taskQueue, true)
+	return e.receipt, nil
 }
+
+// forgotten is for a server that has come back without its database. Git still has all that was done.
+func (f *follower) forgotten() error { return f.trouble(errors.New("it has forgotten a step")) }
 
 func (f *follower) cancel() error {
 	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
@@ -102,7 +105,7 @@ func (f *follower) look(ctx context.Context) error {
 	found, err := f.DescribeWorkflowExecution(ctx, f.run.GetID(), f.run.GetRunID())
 	switch {
 	case isNotFound(err):
-		return err
+		return f.forgotten()
 	case err != nil && time.Since(f.answered) > f.ticket.Patience:
 		return f.trouble(err)
 	case err != nil:
@@ -138,8 +141,9 @@ func (f *follower) lookAtWorker(activity *workflowpb.PendingActivityInfo) error 
 func (f *follower) lookForWorkers(ctx context.Context) error {
 	idle := min(time.Since(f.waiting), time.Since(f.lastServed(f.taskQueue, false)))
 	if idle > f.ticket.Patience {
-		if err := f.cancel(); err != nil {
-			return f.trouble(err)
+		// Not cancelled, which takes time: the next request would join it.
+		if err := f.TerminateWorkflow(ctx, f.run.GetID(), f.run.GetRunID(), "no worker took it"); err != nil {
+			return nil // it has ended, or the next look says what is wrong
 		}
 		return relay.Troublef(builtins.TroubleUntaken, "No worker has taken a step from the queue %s for %s.", f.taskQueue, f.ticket.Patience)
 	}

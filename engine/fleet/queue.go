@@ -66,18 +66,12 @@ func (q *queue) Has(ctx context.Context, t relay.Ticket) bool {
 }
 
 func (q *queue) Deliver(ctx context.Context, t relay.Ticket, taken func(string)) (relay.Receipt, error) {
-	for range deliveries {
-		run, err := q.start(ctx, t)
-		if err != nil {
-			return relay.Receipt{}, q.trouble(err)
-		}
-		f := &follower{queue: q, ticket: t, run: run, taskQueue: q.taskQueue(t.Label, t.Agent), taken: taken}
-		if receipt, err := f.follow(ctx); !isNotFound(err) {
-			return receipt, err
-		}
-		// The server has come back without its database. Git still has all that was done.
+	run, err := q.start(ctx, t)
+	if err != nil {
+		return relay.Receipt{}, q.trouble(err)
 	}
-	return relay.Receipt{}, q.trouble(errors.New("it keeps forgetting the step"))
+	f := &follower{queue: q, ticket: t, run: run, taskQueue: q.taskQueue(t.Label, t.Agent), taken: taken}
+	return f.follow(ctx)
 }
 
 // start outlasts a server that restarts. Once it has asked, it waits for the

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"time"
 
 	"runplan/builtins"
 	"runplan/engine/internal/git"
@@ -26,51 +25,48 @@ type claim struct {
 }
 
 // claimant is the content of a claim. No two are the same.
-type claimant struct{ Worker, Nonce string }
+type claimant struct {
+	Worker, Nonce string
+	// Unheard says that its worker goes on though the queue does not hear it, and
+	// renews the claim. Any other claim only shuts out the workers before it.
+	Unheard bool
+}
 
-// look fetches the step, and returns where its result's ref is.
-func (c *claim) look(ctx context.Context) (string, error) {
+func packClaim(ctx context.Context, repo *git.Repo, worker string, unheard bool) (string, error) {
+	return pack(ctx, repo, claimFile, claimant{worker, rand.Text(), unheard}, nil)
+}
+
+// unheardWorker names the worker whose claim a commit is, if it is such a one.
+func unheardWorker(ctx context.Context, repo *git.Repo, commit string) string {
+	if commit != "" {
+		if who, _ := unpack[claimant](ctx, repo, commit, claimFile); who.Unheard {
+			return who.Worker
+		}
+	}
+	return ""
+}
+
+// take returns the result that is stored already, or "" once the step is this delivery's to do.
+func (c *claim) take(ctx context.Context, again bool) (stored string, err error) {
 	refs, err := c.repo.Fetch(ctx, c.remote, c.ticket.folder())
-	switch {
+	c.at = refs[resultRef]
+	switch other := unheardWorker(ctx, c.repo, c.at); {
 	case err != nil:
 		return "", Troublef(builtins.TroubleRemote, "The worker %s cannot use the remote %s: %v", c.worker, c.remote, err)
 	case len(refs) == 0:
 		return "", Troublef(builtins.TroubleRemote, "The worker %s does not find the step on its remote, %s.", c.worker, c.remote)
+	case holds(ctx, c.repo, c.at, resultFile):
+		return c.at, nil
+	case other != "":
+		return "", Troublef(builtins.TroubleLost, "The server has lost touch with the worker %s, which had the step.", other)
+	case c.at == "" && !again:
+		return "", nil // the usual case needs no push
 	}
-	return refs[resultRef], nil
+	return "", c.renew(ctx, false)
 }
 
-// take returns the result that is stored already, or "" once the step is this
-// delivery's to do. It waits for as long as another worker renews its claim.
-func (c *claim) take(ctx context.Context, again bool) (stored string, err error) {
-	for since := time.Now(); ; {
-		now, err := c.look(ctx)
-		if err != nil {
-			return "", err
-		}
-		if now != c.at {
-			c.at, since = now, time.Now()
-		}
-		switch {
-		case holds(ctx, c.repo, now, resultFile):
-			return now, nil
-		case now == c.ticket.Order:
-			return "", Troublef(builtins.TroubleLost, "The step %s was revoked while its worker was out of reach.", c.ticket.Step)
-		case now == "" && !again:
-			return "", nil // the usual case needs no push
-		case !holds(ctx, c.repo, now, claimFile) || time.Since(since) > c.ticket.Patience:
-			if err := c.renew(ctx); !errors.Is(err, errOvertaken) {
-				return "", err
-			}
-		}
-		if !pause(ctx, c.ticket.Patience/10) {
-			return "", ctx.Err()
-		}
-	}
-}
-
-func (c *claim) renew(ctx context.Context) error {
-	commit, err := pack(ctx, c.repo, claimFile, claimant{c.worker, rand.Text()}, nil)
+func (c *claim) renew(ctx context.Context, unheard bool) error {
+	commit, err := packClaim(ctx, c.repo, c.worker, unheard)
 	if err != nil {
 		return err
 	}
@@ -109,7 +105,7 @@ func (c *claim) keep(ctx context.Context, unheard <-chan struct{}) bool {
 			return false
 		case <-unheard:
 		}
-		if err := c.renew(ctx); errors.Is(err, errOvertaken) {
+		if err := c.renew(ctx, true); errors.Is(err, errOvertaken) {
 			return true
 		}
 		pause(ctx, c.ticket.Patience/4)

@@ -65,16 +65,14 @@ func (c *Coordinator) recall(ctx context.Context, spec step.Spec) step.Outcome {
 // Recover looks for a dispatch that an earlier start had sent. It reports
 // whether asking again will get that same attempt, and else collects what it left.
 func (c *Coordinator) Recover(ctx context.Context, stepName string) bool {
-	t := Ticket{Run: c.run, Step: stepName}
-	if c.queue.Has(ctx, t) {
+	t := c.ticket(stepName)
+	queued := c.queue.Has(ctx, t)
+	refs, err := c.fetch(ctx, t.folder())
+	if stored := refs[resultRef]; holds(ctx, c.Local.Repo, stored, resultFile) {
+		_, _ = c.collect(ctx, stored) // or else when it is asked for
 		return true
 	}
-	refs, err := c.fetch(ctx, t.folder())
-	if err != nil {
-		return true // a worker looks before it pays
-	}
-	if stored := refs[resultRef]; holds(ctx, c.Local.Repo, stored, resultFile) || holds(ctx, c.Local.Repo, stored, claimFile) {
-		_, _ = c.collect(ctx, stored) // or else a worker is asked for it
+	if queued || err != nil || unheardWorker(ctx, c.Local.Repo, refs[resultRef]) != "" {
 		return true
 	}
 	for _, name := range slices.Sorted(maps.Keys(refs)) {

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"time"
 
 	"runplan/builtins"
 	"runplan/builtins/logtext"
@@ -102,24 +99,12 @@ func (c *Coordinator) send(ctx context.Context, spec *step.Spec, taken func(stri
 	if spec.Facts.Fleet.Label, err = c.route(ctx, *spec); err != nil {
 		return o, err
 	}
-	t, err := c.post(ctx, *spec)
+	commit, err := c.obtain(ctx, *spec, taken)
 	if err != nil {
 		return o, err
 	}
-	receipt, err := c.queue.Deliver(ctx, t, taken)
-	wanted := ctx.Err() == nil
-	ctx, cancel := lastWord(ctx)
-	defer cancel()
-	if trouble, _ := errors.AsType[*Trouble](err); err != nil && t.Agent && (!wanted || trouble != nil && trouble.Kind == builtins.TroubleLost) {
-		c.revoke(ctx, t)
-	}
-	if err == nil {
-		_, err = c.fetch(ctx, t.folder())
-	}
-	if err != nil {
-		return o, err
-	}
-	r, err := c.collect(ctx, receipt.Result)
+	wanted, ctx := ctx.Err() == nil, context.WithoutCancel(ctx)
+	r, err := c.collect(ctx, commit)
 	switch {
 	case err != nil:
 		return o, err
@@ -131,17 +116,6 @@ func (c *Coordinator) send(ctx context.Context, spec *step.Spec, taken func(stri
 		return o, nil
 	}
 	return r.Outcome, nil
-}
-
-// lastWord gives a context that outlives ctx by the time that it takes to
-// fetch what a cancelled step has left.
-func lastWord(ctx context.Context) (context.Context, context.CancelFunc) {
-	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(15*time.Second, cancel) })
-	return longer, func() {
-		stop()
-		cancel()
-	}
 }
 
 // route asks the policy which workers are to do a step.
@@ -165,28 +139,6 @@ func (c *Coordinator) route(ctx context.Context, spec step.Spec) (label string, 
 	return c.Local.Policy.Route(f)
 }
 
-// post puts a step's order on the remote.
-func (c *Coordinator) post(ctx context.Context, spec step.Spec) (t Ticket, err error) {
-	repo := c.Local.Repo
-	t = Ticket{
-		Protocol: Protocol, Run: c.run, Step: spec.Name, Project: filepath.Base(repo.Root), ObjectFormat: repo.ObjectFormat(),
-		Label: spec.Facts.Fleet.Label, Agent: spec.Dispatch != nil, Patience: max(c.Local.Policy.Settings.WorkerTimeout, time.Second),
-	}
-	if t.Agent {
-		// A later start finds the names that are in use by their folders.
-		if err := os.MkdirAll(c.logs(spec.Name), 0o755); err != nil {
-			return t, err
-		}
-	}
-	if t.Order, err = pack(ctx, repo, orderFile, order{c.kit, spec}, nil, append(spec.Commits(), c.kit)...); err != nil {
-		return t, err
-	}
-	if !t.Agent {
-		t.Step += "." + t.Order[:8] // another start may give its name to another step
-	}
-	return t, c.transfer(ctx, func() error { return repo.Send(ctx, c.remote, t.folder()+orderRef(t.Order), "", t.Order) })
-}
-
 func (c *Coordinator) fetch(ctx context.Context, folder string) (refs map[string]string, err error) {
 	err = c.transfer(ctx, func() error {
 		refs, err = c.Local.Repo.Fetch(ctx, c.remote, folder)
@@ -199,14 +151,6 @@ func (c *Coordinator) transfer(ctx context.Context, do func() error) error {
 	c.transfers <- struct{}{}
 	defer func() { <-c.transfers }()
 	return RemoteTrouble(c.remote, do())
-}
-
-// revoke takes a step from a worker that the queue cannot reach, and that may
-// still be at it. If that fails, the worker ends at the agent's own time limit.
-func (c *Coordinator) revoke(ctx context.Context, t Ticket) {
-	if refs, err := c.fetch(ctx, t.folder()); err == nil && !holds(ctx, c.Local.Repo, refs[resultRef], resultFile) {
-		_ = c.transfer(ctx, func() error { return c.Local.Repo.Send(ctx, c.remote, t.folder()+resultRef, refs[resultRef], t.Order) })
-	}
 }
 
 func (c *Coordinator) failed(f builtins.Facts, err error) step.Outcome {

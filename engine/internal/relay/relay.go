@@ -22,7 +22,8 @@ import (
 
 // Protocol changes whenever a worker would misread what a coordinator sends.
 // A field or a policy block that a worker does not know is refused without that.
-const Protocol = "runplan-fleet/1"
+// It is a variable so that a test can make a build of another version.
+var Protocol = "runplan-fleet/1"
 
 // Ticket is all that a queue is told of a step.
 type Ticket struct {
@@ -43,11 +44,12 @@ func (t Ticket) folder() string { return t.Run.Refs() + t.Step + "/" }
 
 const (
 	resultRef   = "result"
+	asidePrefix = "aside-"
 	basesFolder = "refs/runplan/+bases/" // no run's escaped name begins so
 )
 
 func orderRef(commit string) string { return "order-" + commit[:12] }
-func asideRef(commit string) string { return "aside-" + commit[:12] }
+func asideRef(commit string) string { return asidePrefix + commit[:12] }
 
 // Receipt is a worker's answer to a Ticket.
 type Receipt struct {
