@@ -142,7 +142,7 @@ func (r *runner) given() record.Given {
 		Dir: r.repo.Root, Agent: r.seats.only, Only: o.Only, Jobs: o.Jobs, Offline: o.Offline, BudgetUSD: o.BudgetUSD,
 		Format: o.PlanOptions.Format, Tag: o.PlanOptions.Tag, Batch: o.PlanOptions.Batch,
 	}
-	if r.seats.wrapper {
+	if r.seats.wrapper && filepath.IsAbs(r.seats.only) { // a fleet's may be a name on the workers' PATH
 		given.Agent, given.Wrapper = "", r.givenPath(r.seats.only)
 	}
 	for _, path := range o.Policies {

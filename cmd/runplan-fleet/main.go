@@ -12,8 +12,8 @@ import (
 
 var program = &cli.Program{
 	Name:    "runplan-fleet",
-	Summary: "spreads one run of a plan over many machines, on Temporal.",
-	Groups:  []cli.Group{{Title: "Commands", Commands: []*cli.Command{runCommand, workerCommand}}},
+	Summary: "runplan-fleet spreads one run of a plan over many machines, on Temporal.",
+	Groups:  []cli.Group{{Title: "Run on a fleet", Commands: []*cli.Command{runCommand, workerCommand, resumeCommand, retryCommand}}},
 }
 
 func main() { program.Main() }

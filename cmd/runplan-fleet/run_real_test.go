@@ -100,6 +100,7 @@ func TestRealFleetGivesTheTreeAndReportOfALocalRun(t *testing.T) {
 	worker := l.started("1", 1)
 	l.contains("explain", l.runplan("explain", "p", "1"), "worker "+worker)
 	l.contains("status", l.runplan("status", "p", "--json"), `"worker": "`+worker+`"`)
+	l.contains("report", l.runplan("report", "p", "--json"), `"worker": "`+worker+`"`)
 	l.contains("logs", l.runplan("logs", "p", "1"), "The words of a log.")
 	if inherited := l.read("inherited." + worker); inherited != "" || here.read("inherited.laptop") == "" {
 		t.Errorf("an agent on a worker was given %q", inherited)
@@ -241,7 +242,8 @@ func TestRealFleetCancelsTheRemoteProcessTree(t *testing.T) {
 	gone("t1")
 
 	l.release("t1")
-	if report := l.run().reports(4); !slices.Equal(report.Landed, []string{"t1"}) || len(l.calls("end", "t1")) != 1 {
+	resumed := l.start("coordinator", l.repo, "runplan-fleet", "resume", "--remote", "origin", "--task-queue", l.fleet, "--json")
+	if report := resumed.reports(4); !slices.Equal(report.Landed, []string{"t1"}) || len(l.calls("end", "t1")) != 1 {
 		t.Errorf("after the interrupt, landed %v with the calls\n%s", report.Landed, l.read("calls"))
 	}
 }
