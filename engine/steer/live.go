@@ -26,7 +26,8 @@ func (r *run) refuseItsOwn() error {
 	told, _ := os.Stat(filepath.Dir(os.Getenv("RUNPLAN_RUNCONFIG")))
 	state, _ := os.Stat(r.state)
 	isAgent := os.Getenv("RUNPLAN_RUNCONFIG") != "" && os.SameFile(told, state)
-	if owner := journal.Owner(r.state); isAgent || owner != nil && shim.DescendsFrom(owner.PID) {
+	host, _ := os.Hostname() // a container's process ids mean nothing outside it
+	if owner := journal.Owner(r.state); isAgent || owner != nil && owner.Host == host && shim.DescendsFrom(owner.PID) {
 		return refused("only a person steers a run, and this command was started by the run %s itself. An agent that cannot go on reports the status \"blocked\".", r.name)
 	}
 	return nil
