@@ -12,7 +12,6 @@ import (
 	"runplan/builtins/logtext"
 	"runplan/cmd/internal/cli"
 	"runplan/engine/gc"
-	"runplan/engine/policy"
 )
 
 var gcCommand = &cli.Command{
@@ -22,13 +21,11 @@ var gcCommand = &cli.Command{
 	Setup: func(flags *pflag.FlagSet) cli.Action {
 		apply := flags.Bool("apply", false, "delete ARCHIVED_LEFTOVER, and move RECOVERABLE work to rescue branches")
 		dryRun := flags.Bool("dry-run", false, "only preview, which is the default")
+		// For its requires: a later version's runs may keep things that this one would not know to spare.
+		cli.PolicyFlag(flags)
 		return func(ctx context.Context, term *cli.Console, args []string) error {
 			if len(args) > 0 {
 				return cli.Usagef("gc looks at every run of this repository, and takes no argument.")
-			}
-			// A later version's runs may keep things that this one would not know to spare.
-			if err := policy.Require(policy.Root(), nil); err != nil {
-				return err
 			}
 			result, err := gc.Collect(ctx, "", *apply && !*dryRun)
 			if err != nil {

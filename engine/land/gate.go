@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"runplan/builtins"
 	"runplan/builtins/testlog"
@@ -71,6 +72,7 @@ func (l *landing) gate(ctx context.Context) error {
 	for _, gate := range g.Gates {
 		one := g
 		one.Gates = []step.GateCommand{gate}
+		l.narrowExcuses(ctx, one)
 		if l.Problem = l.judge(ctx, one); l.Problem != nil {
 			break
 		}
@@ -81,7 +83,7 @@ func (l *landing) gate(ctx context.Context) error {
 }
 
 // gates lists those that are in force now, and those that judged the run,
-// which include its plan's. Tests that the run tolerated stay tolerated.
+// which include its plan's, each with what the run tolerated.
 func (l *landing) gates(ctx context.Context, commit string) (g step.Gate, err error) {
 	var change builtins.ChangeFacts
 	changes, err := l.repo.Diff(ctx, l.head, commit)
@@ -103,11 +105,31 @@ func (l *landing) gates(ctx context.Context, commit string) (g step.Gate, err er
 	return g, err
 }
 
+// narrowExcuses stops tolerating what a base that has moved has mended.
+func (l *landing) narrowExcuses(ctx context.Context, g step.Gate) {
+	command := g.Gates[0].Run
+	excuses := g.OnTip[command]
+	if !l.BaseMoved || excuses.Exit == 0 {
+		return
+	}
+	var now step.Tally
+	g.Commit = l.head
+	if o := l.errand.Gate(ctx, "base", g); len(o.Gates) > 0 {
+		now = o.Gates[0].Tally
+	}
+	excuses.Seen = excuses.Seen || now.Seen
+	excuses.Failing = slices.DeleteFunc(slices.Clone(excuses.Failing), func(test string) bool { return !slices.Contains(now.Failing, test) })
+	g.OnTip[command] = excuses
+}
+
 // judge runs one gate, and lets it by if it passes, or if it passes on a rerun
 // and the policy goes on from that.
 func (l *landing) judge(ctx context.Context, g step.Gate) *Problem {
 	o := l.errand.Gate(ctx, "gate", g)
 	if !o.Failed {
+		if len(o.Gates) > 0 && len(o.Gates[0].Tally.Failing) > 0 {
+			l.Notes = append(l.Notes, "Tolerated, as they fail on the base too: "+strings.Join(o.Gates[0].Tally.Failing, ", "))
+		}
 		return nil
 	}
 	verdict := l.classify(ctx, g, &o.Facts)

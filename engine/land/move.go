@@ -18,7 +18,7 @@ func (l *landing) checkout(ctx context.Context) (*git.Repo, error) {
 	}
 	checkout, err := git.Open(ctx, dir)
 	if err != nil {
-		return nil, err
+		return nil, refusef("%s is checked out, and its checkout cannot be reached from here: %w\nRun `runplan land` in that checkout.", l.Onto, err)
 	}
 	defer checkout.Close()
 	files, err := checkout.InTheWay(ctx, l.head, l.tree)

@@ -9,7 +9,9 @@ import (
 // showHelp answers a command line that names nothing to do.
 func (p *Program) showHelp(term *Console, args []string) error {
 	if len(args) > 1 && args[0] == "help" {
-		if cmd, _, err := p.find(args[1:]); err == nil && cmd != nil {
+		if cmd, _, err := p.find(append(args[1:], "--help")); err != nil {
+			return err
+		} else if cmd != nil {
 			term.Print(p.help(cmd))
 			return nil
 		}

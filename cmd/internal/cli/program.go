@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/agext/levenshtein"
 	"github.com/spf13/pflag"
 
 	"runplan/engine/policy"
@@ -73,7 +72,7 @@ func (p *Program) execute(ctx context.Context, term *Console, args []string) err
 		term.Print(p.help(cmd))
 		return nil
 	case err != nil:
-		return Usagef("%v. `%s %s --help` lists the flags.", err, p.Name, cmd.Name)
+		return Usagef("%v. %s`%s %s --help` lists the flags.", err, flagMeant(flags, err), p.Name, cmd.Name)
 	}
 	term.plain, _ = flags.GetBool("plain") // false where the command has no such flag
 	if term.dir != "" {
@@ -126,10 +125,14 @@ func (p *Program) find(args []string) (*Command, []string, error) {
 		if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
 			return nil, args, nil
 		}
+		typed := strings.Join(args[at:min(at+2, len(args))], " ")
+		if meant := nearest(typed, family); meant != "" {
+			return nil, nil, p.mistyped(typed, meant)
+		}
 		return nil, nil, Usagef("say which: %s.", strings.Join(family, ", "))
 	}
-	if meant := p.nearest(args[at]); meant != "" {
-		return nil, nil, Usagef("there is no command or plan called %q. Did you mean `%s %s`?", args[at], p.Name, meant)
+	if meant := p.commandMeant(args[at]); meant != "" {
+		return nil, nil, p.mistyped(args[at], meant)
 	}
 	if p.Default == nil {
 		return nil, nil, Usagef("there is no command called %q. `%s --help` lists them.", args[at], p.Name)
@@ -168,19 +171,4 @@ func takesValue(flags *pflag.FlagSet, word string) bool {
 		flag = flags.ShorthandLookup(word[1:])
 	}
 	return flag != nil && flag.NoOptDefVal == ""
-}
-
-// nearest returns the command that a word which is no file resembles most.
-func (p *Program) nearest(word string) string {
-	if _, err := os.Stat(word); err == nil || strings.ContainsAny(word, "./") {
-		return ""
-	}
-	meant, least := "", 3
-	for _, cmd := range p.Commands() {
-		name := strings.Fields(cmd.Name)[0]
-		if distance := levenshtein.Distance(word, name, nil); distance < least {
-			meant, least = name, distance
-		}
-	}
-	return meant
 }

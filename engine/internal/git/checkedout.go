@@ -23,8 +23,15 @@ func (r *Repo) CheckedOutIn(ctx context.Context, ref string) (string, error) {
 			readText(gitDir, "rebase-merge/head-name"),
 			readText(gitDir, "rebase-apply/head-name"),
 			"refs/heads/"+readText(gitDir, "BISECT_START"))
-		if slices.Contains(inUse, ref) {
+		if !slices.Contains(inUse, ref) {
+			continue
+		}
+		if gitDir == r.gitDir || gitDir != r.CommonDir {
 			return worktree, nil
+		}
+		// A bare repository's HEAD names a branch, and checks nothing out.
+		if bare, err := r.git(ctx, "config", "--type=bool", "--default=false", "core.bare"); err != nil || strings.TrimSpace(bare) != "true" {
+			return worktree, err
 		}
 	}
 	return "", nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -122,10 +123,15 @@ func (r *Repo) InTheWay(ctx context.Context, from, to string) ([]string, error) 
 			files = append(files, change.Path)
 			continue
 		}
+		buried, err := r.buriedBy(ctx, from, to, change.Path)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, buried...)
 		// A file may also stand where one of the path's folders must go.
 		for at := change.Path; at != "."; at = path.Dir(at) {
 			info, err := os.Lstat(filepath.Join(r.Root, at))
-			if err != nil || info.IsDir() && at != change.Path {
+			if err != nil || info.IsDir() {
 				continue
 			}
 			if entry, err := r.entryAt(ctx, from, at); err != nil {
@@ -137,6 +143,28 @@ func (r *Repo) InTheWay(ctx context.Context, from, to string) ([]string, error) 
 	}
 	slices.Sort(files)
 	return slices.Compact(files), nil
+}
+
+// buriedBy returns what would go with a folder whose place a file takes, and
+// that from does not hold. Git itself would delete a submodule's whole checkout.
+func (r *Repo) buriedBy(ctx context.Context, from, to, folder string) (lost []string, err error) {
+	if info, err := os.Lstat(filepath.Join(r.Root, folder)); err != nil || !info.IsDir() {
+		return nil, nil
+	}
+	if next, err := r.entryAt(ctx, to, folder); err != nil || next.Kind != File && next.Kind != Link {
+		return nil, err
+	}
+	err = fs.WalkDir(os.DirFS(r.Root), folder, func(at string, found fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		tracked, err := r.entryAt(ctx, from, at)
+		if !found.IsDir() && tracked == (Entry{}) {
+			lost = append(lost, at)
+		}
+		return err
+	})
+	return lost, err
 }
 
 // FastForward moves this checkout, and its branch, from one commit to a
@@ -158,8 +186,8 @@ func (r *Repo) FastForward(ctx context.Context, branch, from, to, reason string)
 	return err
 }
 
-// Publish pushes a branch of the user's to the remote that `git push` would
-// choose, as they would: with their hooks, and without force.
+// Publish pushes a branch of the user's, under its own name, to the remote that
+// `git push` would choose: with their hooks, and without force.
 func (r *Repo) Publish(ctx context.Context, ref string) (remote string, err error) {
 	chosen, _ := r.git(ctx, "for-each-ref", "--format=%(push:remotename)", ref)
 	remote = cmp.Or(strings.TrimSpace(chosen), "origin")

@@ -152,6 +152,11 @@ func TestCheckedOutIn(t *testing.T) {
 	equal(t, "mid-bisect and mid-rebase", []string{where("main"), where("side")}, []string{repo.Root, linked})
 	equal(t, "removal", os.RemoveAll(linked), nil)
 	equal(t, "once deleted", where("side"), "")
+
+	gittest.Sh(t, repo.Root, "git clone -q --bare . .git/bare; cd .git/bare; git symbolic-ref HEAD refs/heads/main; git worktree add -q "+linked+" side")
+	repo = must(git.Open(t.Context(), linked))
+	defer repo.Close()
+	equal(t, "beside a bare repository", []string{where("main"), where("side")}, []string{"", linked})
 }
 
 func TestCheckoutStateSeesASecondEditAndWritesNothing(t *testing.T) {

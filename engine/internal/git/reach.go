@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -45,8 +46,17 @@ func (r *Repo) Absorbs(ctx context.Context, commit, other string) (bool, error) 
 		return false, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
+	// A driver of the user's, such as "ours", may drop a change and call it merged.
+	drivers, err := r.git(ctx, "config", "--name-only", "--get-regexp", `^merge\..+\.driver$`)
+	if err != nil && !saidNo(err) {
+		return false, err
+	}
+	config := slices.Clone(mergeConfig)
+	for _, key := range lines(drivers) {
+		config = append(config, key+"=git merge-file --quiet %A %O %B || false")
+	}
 	merged, err := r.run(ctx, call{
-		args: []string{"merge-tree", "--write-tree", "--no-messages", commit, other}, config: mergeConfig,
+		args: []string{"merge-tree", "--write-tree", "--no-messages", commit, other}, config: config,
 		env: []string{"GIT_OBJECT_DIRECTORY=" + scratch, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + quote(r.objectsDir())},
 	})
 	if saidNo(err) {
