@@ -13,11 +13,13 @@ var (
 	ownWords  = regexp.MustCompile(`^(?:\S+\.go:\d+: |Failed: |(?:Runtime)?Error: |(?:java\.lang\.\w*)?Exception: |error: ['"]|FAIL\w*(?::| \S+:) |[✗✘❌] )?(.*?)(?:: |\w+ E[A-Z]{4,} )`)
 	plainWord = regexp.MustCompile(`(?:^| )[A-Za-z][a-z'-]*\b`)
 	reproach  = regexp.MustCompile(`(?i)\b(?:not|never|no|wrong|bad|unexpected|unhandled|raw|lost|leak\w*|swallowed|ignored|escaped)\b`)
+	finite    = regexp.MustCompile(`(?i)^\S+ (?:(?:is|was|has|gave|\w+ed) |\w+[^siu]s (?:(?:the|a|its|\w+ing) |\w+$))`)
+	operation = regexp.MustCompile(`(?i)^(?:\w+ing|connect|dial|open|create|make|start|run|exec|spawn|build|generate|write|save|read|load|fetch|get|ping|query|listen|bind|set ?up|init|install|migrate)\b`)
 	// clause says what something did or is, whatever verb it starts with.
-	clause  = regexp.MustCompile(`(?i)^(?:\S+ ){1,2}(?:swallowed|dropped|ignored|leaked|hid|lost|kept|ate) |^\S+ = \w+ \w|\b(?:although|despite|even though|is wrong)\b|\bmissing .*\b(?:in|from) (?:the )?(?:message|error|output)`)
-	attempt = regexp.MustCompile(`(?i)^(?:\w+ing|connect|dial|open|create|make|start|run|exec|spawn|build|generate|write|save|read|load|fetch|get|ping|query|listen|bind|set ?up|init|install|migrate|called)\b|^\w+ (?:the|to) |\b(?:set ?up|connection)$|` +
-		`\b(?:failed|failure|cannot|can't|could not|couldn't|unable|unavailable|unreachable|missing|required?s?|needs?)\b|` +
-		`\b(?:not|be) (?:reachable|running|available|ready|up|installed|found|set|permitted|writable|defined)\b|\bis .*\b(?:running|up|down|installed)\b|` +
+	clause  = regexp.MustCompile(`(?i)^(?:\S+ ){1,2}(?:swallowed|dropped|ignored|leaked|hid|lost|kept|ate) |^\w+ = (?:\d+|ok|true|false)\b|\b(?:although|despite|even though|is wrong)\b|\bmissing .*\b(?:in|from) (?:the )?(?:message|error|output)`)
+	attempt = regexp.MustCompile(`(?i)^(?:called|\w+ (?:the|to)|no \w+ (?:at|on)) |\b(?:set ?up|connection)$|` +
+		`\b(?:failed|cannot|can't|could not|couldn't|unable|unavailable|unreachable|missing|required?s?|needs?)\b|` +
+		`\b(?:not|be) (?:start|come up|respond|reachable|running|available|ready|up|installed|found|set|permitted|writable|defined)\b|\bis .*\b(?:running|up|down|installed)\b|` +
 		`(?:returned|unexpected|with|an?|got) (?:an )?error$|\berror (?:=|while|\w+ing)|^\S+(?: \S+)? error$|\bno (?:space|such|route)\b`)
 
 	systemError = regexp.MustCompile(`^[#\s]*(?:Error: (?:\w+ )?E[A-Z]{3,}\b|(?:Exception in thread \S+ )?java\.(?:io|net|nio)\.)`)
@@ -31,8 +33,16 @@ func complains(line string) bool {
 		return false
 	}
 	opening := strings.TrimSpace(literal.ReplaceAllString(m[1], ""))
-	words := len(plainWord.FindAllString(opening, 3))
-	return clause.MatchString(opening) || (words == 3 || words == 2 && reproach.MatchString(opening)) && !attempt.MatchString(opening)
+	switch words := len(plainWord.FindAllString(opening, -1)); {
+	case clause.MatchString(opening):
+		return true
+	case words < 2 || attempt.MatchString(opening):
+		return false
+	case reproach.MatchString(opening) || finite.MatchString(opening):
+		return true
+	default: // a label is short, and a little longer if it names an operation
+		return words > 5 || words > 3 && !operation.MatchString(opening)
+	}
 }
 
 // scriptComplains is for a line outside any test, which may be any tool's.

@@ -18,7 +18,7 @@ var (
 	// comparison is weaker, and counts only inside a failed test.
 	comparison = regexp.MustCompile(`(?i)\b(?:expected|want(?:ed|s)?|should|wrong (?:err|error|message|result))\b|^\s*(?:got|actual|received)\b *:|` +
 		`\s"\w[^"]*: [^"]*".* "|" != "|"\) = |\b(?:differs|mismatch)\b|\b(?:does not|doesn't|did not) (?:mention|contain|match|equal|include)|\) = (?:true|false)\b|(?:\) =|\bgot:?) "|` +
-		`\bmust (?:not|wrap|return|be wrapped)\b|\binstead of\b|\.go:\d+: (?:[\w.]+\([^)]*: |[^"]*"[^"]*: [^"]*"$)|\(os error \d+\) [a-z]`)
+		`\bmust (?:not|wrap|return|be wrapped)\b|\b(?:instead of|rather than)\b|\.go:\d+: (?:[\w.]+\([^)]*: |[^"]*"[^"]*: [^"]*"$)|\(os error \d+\) [a-z]`)
 	// unwanted is an assertion that only passes on an error that it met.
 	unwanted = regexp.MustCompile(`(?i)unexpected (?:error|exception)|\bno err(?:or)?\b|want(?:ed)?:? (?:<?nil|none|success)|expected:? <?nil|wantErr:? false|` +
 		`unwanted (?:exception|rejection)|rejected instead of resolved|instead of resolving|\.not\.toThrow|to not throw|should not (?:fail|error)|` +

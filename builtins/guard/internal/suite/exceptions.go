@@ -49,9 +49,10 @@ func (w *walker) try(e syntax.Expr, s *scope) {
 // catch gives a handler's variable the error, and returns the type it catches.
 func (w *walker) catch(caught, err syntax.Expr, s *scope) syntax.Expr {
 	kind, name, _ := caught.Cut("as")
-	if w.language == syntax.JavaScript {
+	switch w.language {
+	case syntax.JavaScript:
 		kind, name = nil, caught[:1]
-	} else if w.language == syntax.Java {
+	case syntax.Java:
 		kind, name = caught[:len(caught)-1], caught[len(caught)-1:]
 	}
 	w.bind(name, err, s)
