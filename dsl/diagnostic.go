@@ -125,6 +125,11 @@ func (r *reporter) report(at place, message, cure string) {
 	r.count++
 }
 
+func (r *reporter) add(other reporter) {
+	room := max(0, maxProblems-r.count)
+	r.problems, r.count = append(r.problems, other.problems[:min(room, len(other.problems))]...), r.count+other.count
+}
+
 // isFull reports whether further problems are only counted.
 func (r *reporter) isFull() bool { return r.count >= maxProblems }
 

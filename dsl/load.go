@@ -5,6 +5,9 @@ import (
 	"encoding/hex"
 	"fmt"
 	"reflect"
+	"runtime"
+	"slices"
+	"sync"
 )
 
 // The block types that belong to the language, not to a vocabulary.
@@ -62,12 +65,22 @@ type parsedLayer struct {
 
 func isPolicy(f File) bool { return !f.IsTest() }
 
+// parseLayer parses files at the same time, since that is half the cost of a load.
 func (r *reporter) parseLayer(layer Layer, wanted func(File) bool) parsedLayer {
-	parsed := parsedLayer{Layer: layer}
-	for _, file := range layer.Files {
-		if wanted(file) {
-			parsed.files = append(parsed.files, r.parse(file))
-		}
+	files := slices.DeleteFunc(slices.Clone(layer.Files), func(f File) bool { return !wanted(f) })
+	parsed, reports := parsedLayer{layer, make([]parsedFile, len(files))}, make([]reporter, len(files))
+	var parsing sync.WaitGroup
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		cores <- struct{}{}
+		parsing.Go(func() {
+			parsed.files[i] = reports[i].parse(file)
+			<-cores
+		})
+	}
+	parsing.Wait()
+	for _, report := range reports {
+		r.add(report)
 	}
 	return parsed
 }
