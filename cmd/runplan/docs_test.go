@@ -58,3 +58,20 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestQuotedCommandLinesAreUnderstood(t *testing.T) {
+	clitest.CheckQuoted(t, program(), projectRoot(t))
+}
+
+func TestTheManualNamesEachCommand(t *testing.T) {
+	var all strings.Builder
+	for _, text := range manual(t) {
+		all.WriteString(text)
+	}
+	for _, cmd := range program().Commands() {
+		// As in `runplan deps detect|provision`.
+		if !regexp.MustCompile("(`|runplan )" + strings.ReplaceAll(cmd.Name, " ", ` (\w+\|)*`) + `\b`).MatchString(all.String()) {
+			t.Errorf("no page names the command %s", cmd.Name)
+		}
+	}
+}
