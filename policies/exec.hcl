@@ -111,6 +111,18 @@ runner "pytest" {
   naming    = "-rfEp"
 }
 
+# It has no workers. Its flags go after the word discover, where there is one.
+runner "unittest-discover" {
+  program = "unittest"
+  word    = "discover"
+  naming  = "-v"
+}
+
+runner "unittest" {
+  program = "unittest"
+  naming  = "-v"
+}
+
 runner "make" {
   program = "g?make"
   flags   = ["-j", "--jobs"]

@@ -34,6 +34,23 @@ rule "test-lacks-something-outside" {
   evidence = ["It failed ${triage.failures == 1 ? "once" : "every time"}.${triage.passes_on_base ? " It passes on the code of ${triage.base}, so the need is new." : ""}"]
 }
 
+# Words that code can cause too, and so count only where the code is not in doubt.
+# A path inside the project is relative here: that program may just have moved.
+# Node blames the shell, or itself, where the folder to start in is gone.
+rule "test-says-what-it-lacks" {
+  step     = "triage"
+  when     = <<-EXPR
+    len(triage.reached) == 0 && !triage.passes_on_base && (
+      triage.message + '\n' + output matches `\s[\w.+-]+: command not found|sh: \d+: [\w.+-]+: not found|spawn(?:Sync)? [\w.+-]+ ENOENT` ||
+      triage.message matches `(?:spawn(?:Sync)?|fork/exec) /\S+(?: ENOENT|: no such file)|Command '[^/]+' returned non-zero exit status 127` && !(triage.message matches `/(?:sh|node) ENOENT`) ||
+      triage.message matches `No such file or directory: '(?:/|[\w.+-]+')` && output contains '_execute_child' ||
+      triage.message matches `\b[A-Z][A-Z_]{2,} (?:is not set|must be set)|\S (?:is not installed|not found (?:in|on) \$?PATH)`)
+  EXPR
+  class    = "test-environment"
+  message  = "The machine lacks something: ${triage.message}"
+  evidence = ["Nothing shows that the code under test changed."]
+}
+
 rule "test-imports-changed-code" {
   step    = "triage"
   when    = "len(triage.reached) > 0"
@@ -63,6 +80,14 @@ rule "test-was-not-rerun" {
   evidence = ["It was skipped, cut off or not run again, so it may be a flake."]
 }
 
+rule "test-suite-ended-in-silence" {
+  step     = "triage"
+  when     = "len(tests.broken) > 0 && triage.message == ''"
+  class    = "unknown"
+  message  = "The suite ended outside any test, and did not say why."
+  evidence = ["Its process may have exited or been killed."]
+}
+
 rule "test-cannot-be-traced" {
   step    = "triage"
   when    = "!triage.named || triage.base == '' || len(triage.code_changed) > 0 && !triage.followed && !triage.fails_on_base"
@@ -80,7 +105,7 @@ rule "test-arrangement-has-drifted" {
   class   = "test-arrangement-drift"
   message = "Fails with its code unchanged: ${triage.message}"
   evidence = [
-    "It failed ${triage.failures} runs of ${triage.failures}, and nothing that it imports has changed since ${triage.base}.",
+    "It failed ${triage.failures} times and never passed, and nothing that it imports has changed since ${triage.base}.",
     triage.fails_on_base ? "It fails on the code of ${triage.base} too." : "",
   ]
 }

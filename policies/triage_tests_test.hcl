@@ -25,6 +25,54 @@ test "each failed test gets one kind, and only drift is ever repaired" {
     given  = { triage = { log_class = "dep-provision-failed", reached = ["cart.py"] } }
     expect = { class = "test-genuine-regression" }
   }
+  case "a missing program that an assertion reports" {
+    given  = { triage = { message = "Error: spawnSync svn ENOENT" } }
+    expect = { class = "test-environment" }
+  }
+  case "a missing program that a shell reports" {
+    given  = { output = "/bin/sh: 1: my_tool: not found" }
+    expect = { class = "test-environment" }
+  }
+  case "a missing program outside the project" {
+    given  = { triage = { message = "spawnSync /opt/bin/svn ENOENT" } }
+    expect = { class = "test-environment" }
+  }
+  case "a missing program that Python starts" {
+    given  = { output = "in _execute_child", triage = { message = "No such file or directory: 'protoc-3.1'" } }
+    expect = { class = "test-environment" }
+  }
+  case "a variable that the test asks for" {
+    given  = { triage = { message = "DATABASE_URL is not set" } }
+    expect = { class = "test-environment" }
+  }
+  case "such words from changed code" {
+    given  = { triage = { message = "DATABASE_URL is not set", reached = ["a.go"] } }
+    expect = { class = "test-genuine-regression" }
+  }
+  case "such words where the base passes" {
+    given  = { triage = { message = "DATABASE_URL is not set", passes_on_base = true } }
+    expect = { class = "test-genuine-regression" }
+  }
+  case "a script of the project that has moved" {
+    given  = { output = "/bin/sh: 1: bin/seed: not found", triage = { message = "spawnSync bin/seed ENOENT" } }
+    expect = { class = "test-arrangement-drift" }
+  }
+  case "a folder to start in that has moved" {
+    given  = { triage = { message = "spawnSync /bin/sh ENOENT" } }
+    expect = { class = "test-arrangement-drift" }
+  }
+  case "a fixture that has moved" {
+    given  = { triage = { message = "No such file or directory: 'users.json'" } }
+    expect = { class = "test-arrangement-drift" }
+  }
+  case "a suite that exits without a word" {
+    given  = { tests = { broken = ["a.test.js"] } }
+    expect = { class = "unknown" }
+  }
+  case "a suite whose fixture is gone" {
+    given  = { tests = { broken = ["a.test.js"] }, triage = { message = "ENOENT: a.json" } }
+    expect = { class = "test-arrangement-drift" }
+  }
   case "a change three imports away" {
     given  = { triage = { reached = ["c.go"], chain = ["a_test.go", "a.go", "b.go", "c.go"], failures = 1 } }
     expect = { class = "test-genuine-regression", evidence = ["b.go -> c.go"], rungs = ["quarantine"] }

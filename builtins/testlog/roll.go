@@ -70,8 +70,9 @@ func (r *Reader) Roll() Roll {
 		c.Name, c.Text = strings.TrimSuffix(c.Name, crashSuffix), strings.Join(slices.Concat(s.body.lines(), s.logged.lines()), "\n")
 		if s.broken && c.Message == "" { // its words came before its name
 			lines := s.lead.lines()
-			if len(lines) == 0 {
-				lines = r.loose.lines()
+			// Beside failed tests, only a compiler's words are surely not theirs.
+			if loose := r.loose.lines(); len(lines) == 0 && (len(roll.Report.Failed) == 0 || len(compileErrors(loose)) > 0) {
+				lines = loose
 			}
 			_, causes = siftLoose(lines)
 			c.Text, c.Message = strings.Join(lines, "\n"), headline(compileErrors(lines), causes)
@@ -112,11 +113,11 @@ func (r Roll) Remainder() (rest Case, exists bool) {
 
 // Verdict says how a case ended in this run: neither, if the run did not show
 // it. A test that is not named has passed only if the run was whole, and had as
-// many tests as like, which is one in which it failed.
-func (r Roll) Verdict(c Case, like Report) (passed, failed bool) {
+// many tests as one of like, which are runs in which it failed.
+func (r Roll) Verdict(c Case, like ...Report) (passed, failed bool) {
 	suiteDown := false
 	for _, other := range r.Cases {
-		if other.Name == c.Name && other.Suite == c.Suite {
+		if other.Name == c.Name && other.Suite == c.Suite && !namesakes(c.Failure, other.Failure, like) {
 			return false, true
 		}
 		suiteDown = suiteDown || other.Crashed && other.Suite == c.Suite || other.Broken && (other.Name == c.Suite || strings.HasSuffix(other.Name, c.File) && c.File != "")
@@ -127,11 +128,22 @@ func (r Roll) Verdict(c Case, like Report) (passed, failed bool) {
 		}
 	}
 	_, cutShort := r.Remainder()
-	counts := r.Report.Ran >= like.Ran && r.Report.Skipped <= like.Skipped
+	counts := slices.ContainsFunc(like, func(l Report) bool { return r.Report.Ran >= l.Ran && r.Report.Skipped <= l.Skipped })
 	if c.Broken {
 		counts = r.Report.Seen
 	}
 	return !suiteDown && !cutShort && !r.Report.NoneFound && counts, false
+}
+
+// namesakes reports whether two failures of one name are two tests. That their
+// files differ is not enough: one test may fail in a helper, and then in itself.
+func namesakes(a, b Failure, runs []Report) bool {
+	return a.File != b.File && slices.ContainsFunc(runs, func(run Report) bool {
+		lists := func(f Failure) bool {
+			return slices.ContainsFunc(run.Failed, func(o Failure) bool { return o.Name == f.Name && o.File == f.File })
+		}
+		return lists(a) && lists(b)
+	})
 }
 
 // LastName is a test's name without the groups that it lies in.

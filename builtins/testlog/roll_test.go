@@ -47,6 +47,36 @@ func TestVerdictOfARerun(t *testing.T) {
 	}
 }
 
+func TestVerdictBesideOtherTests(t *testing.T) {
+	const flake, steady = "FAIL: test_a (m.T)\n", "FAIL: test_b (m.T)\n"
+	first := rollOf(flake+steady+"Ran 3 tests in 1s\nFAILED (failures=2)\n", 1)
+	skipping := rollOf(flake+steady+"Ran 3 tests in 1s\nFAILED (failures=2, skipped=1)\n", 1)
+	again := rollOf(steady+"Ran 3 tests in 1s\nFAILED (failures=1, skipped=1)\n", 1)
+	if passed, _ := again.Verdict(first.Cases[0], first.Report); passed {
+		t.Error("it passed, though it may be the one that was skipped")
+	}
+	if passed, _ := again.Verdict(first.Cases[0], first.Report, skipping.Report); !passed {
+		t.Error("it did not pass, though it has failed beside that skip")
+	}
+
+	failsIn := func(file string) string { return "not ok 1 - adds\n  ---\n  location: '" + file + ":1:1'\n  ...\n" }
+	both, second := rollOf(failsIn("a.js")+failsIn("b.js"), 1), rollOf("ok 1 - adds\n"+failsIn("b.js"), 1)
+	if passed, _ := second.Verdict(both.Cases[0], both.Report); !passed {
+		t.Error("its namesake's failure was taken for its own")
+	}
+	alone := rollOf(failsIn("a.js"), 1)
+	if _, failed := second.Verdict(alone.Cases[0], alone.Report); !failed {
+		t.Error("a failure in another place was taken for a namesake's")
+	}
+}
+
+func TestASilentSuiteBorrowsNoCause(t *testing.T) {
+	cases := rollOf("# sh: 1: svn: not found\n# Subtest: a\nnot ok 1 - a\n# Subtest: b.js\nnot ok 2 - b.js\n  ---\n  exitCode: 3\n  ...\n", 1).Cases
+	if len(cases) != 2 || !cases[1].Broken || cases[1].Causes != "" {
+		t.Errorf("got %+v", cases)
+	}
+}
+
 func TestFailuresPastTheLimitAreCounted(t *testing.T) {
 	roll := rollOf(strings.Repeat("not ok 1 - a\n", maxFailures+7), 1)
 	if _, exists := roll.Remainder(); !exists || roll.Unnamed != 7 {

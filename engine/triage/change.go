@@ -156,7 +156,7 @@ func (s *session) tryBase(ctx context.Context, since change, arrangement []strin
 		return ctx.Err()
 	}
 	for _, f := range failures {
-		f.facts.PassesOnBase, f.facts.FailsOnBase = f.in(rolls[0], f.first)
+		f.facts.PassesOnBase, f.facts.FailsOnBase = f.in(rolls[0])
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 // failure is a failed test, a broken suite, or what neither accounts for.
 type failure struct {
 	testlog.Case
-	first   testlog.Report // of the run in which it first failed
+	failed  []testlog.Report // of the runs in which it failed
 	facts   builtins.TriageFacts
 	verdict rules.Verdict
 	rung    builtins.Rung
@@ -29,10 +29,10 @@ func (f *failure) id() string {
 	return testlog.ID(f.Failure)
 }
 
-// in says how it ended in a run that should have had as many tests as like.
-func (f *failure) in(roll testlog.Roll, like testlog.Report) (passed, failed bool) {
+// in says how it ended in a run.
+func (f *failure) in(roll testlog.Roll) (passed, failed bool) {
 	if f.facts.Named {
-		return roll.Verdict(f.Case, like)
+		return roll.Verdict(f.Case, f.failed...)
 	}
 	_, failed = roll.Remainder()
 	return roll.Exit == 0, failed
@@ -51,7 +51,7 @@ func (s *session) failures() (all []*failure) {
 				continue
 			}
 			listed[testlog.ID(c.Failure)] = run
-			all = append(all, &failure{Case: c, first: roll.Report, facts: builtins.TriageFacts{Name: testlog.ID(c.Failure), Named: true}})
+			all = append(all, &failure{Case: c, failed: []testlog.Report{roll.Report}, facts: builtins.TriageFacts{Name: testlog.ID(c.Failure), Named: true}})
 		}
 	}
 	if rest, exists := s.remainder(); exists {
@@ -61,10 +61,14 @@ func (s *session) failures() (all []*failure) {
 		f.Message = s.errand.Relative(f.Message)
 		f.outcome, f.facts.Message = Escalated, f.Message
 		for _, roll := range s.rolls {
-			if passed, failed := f.in(roll, f.first); passed {
-				f.facts.Passes++
-			} else if failed {
+			if _, failed := f.in(roll); failed {
 				f.facts.Failures++
+				f.failed = append(f.failed, roll.Report)
+			}
+		}
+		for _, roll := range s.rolls {
+			if passed, _ := f.in(roll); passed {
+				f.facts.Passes++
 			}
 		}
 	}

@@ -115,7 +115,7 @@ func (s *session) verify(ctx context.Context, p *builtins.ProposalFacts, work st
 		return nil, err
 	}
 	for _, f := range group {
-		if passed, _ := f.in(rolls[0], f.first); passed {
+		if passed, _ := f.in(rolls[0]); passed {
 			mended = append(mended, f)
 		}
 	}
