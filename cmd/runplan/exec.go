@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -32,6 +34,9 @@ var execCommand = &cli.Command{
 		return func(ctx context.Context, term *cli.Console, args []string) error {
 			if len(args) == 0 {
 				return cli.Usagef("name the command after --, as in `runplan exec -- go test ./...`.")
+			}
+			if len(o.Each) > 0 && flags.ArgsLenAtDash() < 0 && slices.Contains(args, "--") && !strings.ContainsAny(o.Each[len(o.Each)-1], "*?[{") {
+				return cli.Usagef("--each takes one glob, and %s would be run as the command. Write the glob in quotes, as in --each 'tests/*.py'.", args[0])
 			}
 			if flags.Changed("timeout") && o.Timeout <= 0 {
 				return cli.Usagef("--timeout must be above zero, as in --timeout 5m.")

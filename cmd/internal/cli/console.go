@@ -73,7 +73,7 @@ func (c *Console) Finish(ctx context.Context, err error) int {
 	}
 	failure := fault.From(err)
 	if ctx.Err() != nil {
-		failure = &fault.Error{Class: "interrupted", Exit: fault.ExitInterrupted, Err: errors.New("stopped by a signal; the same command goes on from here")}
+		failure = &fault.Error{Class: "interrupted", Exit: fault.ExitInterrupted, Err: errors.New("stopped by a signal before it had finished. Run it again.")}
 	}
 	message := strings.TrimRight(failure.Error(), "\n")
 	c.Note(fmt.Sprintf("runplan: %s: %s", failure.Class, message))

@@ -74,7 +74,8 @@ func (p *Program) execute(ctx context.Context, term *Console, args []string) err
 	case err != nil:
 		return Usagef("%v. %s`%s %s --help` lists the flags.", err, flagMeant(flags, err), p.Name, cmd.Name)
 	}
-	term.plain, _ = flags.GetBool("plain") // false where the command has no such flag
+	term.JSON = term.JSON && flags.Changed("json") // else it was an argument, or a flag's value
+	term.plain, _ = flags.GetBool("plain")         // false where the command has no such flag
 	if term.dir != "" {
 		if err := os.Chdir(term.dir); err != nil {
 			return Usagef("-C: %v. Name the folder of a git repository.", err)
