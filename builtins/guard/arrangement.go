@@ -13,6 +13,9 @@ import (
 // namesExpectation is a line that sets what a test expects, by its own account.
 var namesExpectation = regexp.MustCompile(`(?i)\b(?:want|expect|golden)\w*["']?\s*(?::?=|:)[^=]`)
 
+// declaration is a statement that may share its line with an assertion.
+var declaration = regexp.MustCompile(`(?:\b(?:const|let|var) |:=)[^;]*;`)
+
 // Touched finds where a change goes beyond the arrangement of tests. Unlike
 // Compare, it lets a test give the code other fixtures, paths or times; and it
 // lets no assertion be rewritten, even into a stronger one.
@@ -46,7 +49,7 @@ func (c *comparison) assertions() {
 	for _, old := range suite.Read(c.before).Checks {
 		test := [2]string{old.File, old.Test}
 		at := slices.IndexFunc(later[test], func(now suite.Check) bool {
-			return old.SameExpectation(now) && c.quote(old.Place, false) == c.quote(now.Place, true)
+			return old.SameExpectation(now) && c.wording(old.Place, false) == c.wording(now.Place, true)
 		})
 		switch {
 		case slices.ContainsFunc(data, old.ComparesWith):
@@ -57,4 +60,9 @@ func (c *comparison) assertions() {
 			c.add(AssertionChanged, "an assertion of "+old.Test+", or what it expects, is changed", old.Place, suite.Place{})
 		}
 	}
+}
+
+// wording is a check's line, without the declarations on it.
+func (c *comparison) wording(at suite.Place, later bool) string {
+	return declaration.ReplaceAllString(c.quote(at, later), "")
 }

@@ -19,6 +19,9 @@ func TestFind(t *testing.T) {
 	if len(docs) != count {
 		t.Errorf("found %d", len(docs))
 	}
+	if got, most := Size("big.txt"), 7; got != most {
+		t.Error(got)
+	}
 }`,
 		"a.test.js": `const CORPUS = path.join(__dirname, 'old')
 test('finds', async () => {
@@ -28,6 +31,14 @@ test('finds', async () => {
     ['a', 'b'])
   assert.ok(found.size > 1)
   assert.deepEqual(render(found), read('fixtures/page.html'))
+})
+test('loads', () => { const got = load('one.json'); const n = 4; assert.equal(got.n, n); assert.ok(has('two.json')) })
+test('is valid', () => {
+  const token = { expires: Date.parse('2020-01-01') }
+  assert.ok(valid(token, Date.now()))
+  const due = new Date('2021-01-01')
+  assert.equal(late(due), false)
+  assert.deepEqual(parse('x'), { at: Date.parse('2022-01-01') })
 })`,
 		"test_a.py": `def test_total():
     cart = load("fixtures/cart.json")
@@ -56,6 +67,10 @@ def test_home():
 		{"test_a.py", `"before"`, `"data" / "after"`, false},
 		{"a_test.go", `count := 2`, "count := 2\nt.Setenv(\"TZ\", \"UTC\")", false},
 		{"fixtures/clock.txt", "noon", "night", false},
+		{"a_test.go", "big.txt", "large.txt", false},
+		{"a.test.js", "one.json", "data/one.json", false},
+		{"a.test.js", "2020", "2999", false},
+		{"a.test.js", "2021", "2999", false},
 
 		{"a_test.go", `count := 2`, `count := 0`, true},
 		{"a_test.go", `!= count`, `> count`, true},
@@ -69,6 +84,10 @@ def test_home():
 		{"test_a.py", `"3.50"`, `"4.00"`, true},
 		{"test_a.py", `"net"`, `"gross"`, true},
 		{"fixtures/page.html", "<p>", "<div>", true},
+		{"a_test.go", "7;", "8;", true},
+		{"a.test.js", "n = 4", "n = 5", true},
+		{"a.test.js", "two.json", "one.json", true},
+		{"a.test.js", "2022", "2999", true},
 	} {
 		after := maps.Clone(before)
 		after[edit.file] = strings.Replace(before[edit.file], edit.from, edit.to, 1)

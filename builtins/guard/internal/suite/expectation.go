@@ -51,8 +51,7 @@ func sameCalls(was, is syntax.Expr) bool {
 		}
 		now := b.Kids.Split(",")
 		for i, argument := range a.Kids.Split(",") {
-			given := !argument.Has("(") || isArranged(argument)
-			if !given && (i >= len(now) || !sameCalls(argument, now[i])) {
+			if !isArranged(argument) && (i >= len(now) || !sameCalls(argument, now[i])) {
 				return false
 			}
 		}
@@ -60,7 +59,14 @@ func sameCalls(was, is syntax.Expr) bool {
 	})
 }
 
+// isArranged reports whether an argument calls nothing but what makes a path or a time.
 func isArranged(argument syntax.Expr) bool {
+	if !argument.Has("(") {
+		return true
+	}
+	if len(argument) == 1 && argument[0].Is("{", "[") {
+		return !slices.ContainsFunc(argument[0].Kids.Split(",", ":"), func(part syntax.Expr) bool { return !isArranged(part) })
+	}
 	call := argument.Index("(")
 	return call == 0 && argument[0].Kids.Has(arranging...) || argument[:max(call, 0)].Has(arranging...)
 }
