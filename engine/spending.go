@@ -26,7 +26,7 @@ func (m *machine) book(spec step.Spec, spent float64) []journal.Record {
 	m.costUSD += spent
 	sent := spec.Facts.Agent
 	m.record(t, record.AgentEnded, "", record.Dispatched{
-		Step: spec.Name, Agent: sent.Name, Role: sent.Role, Tier: sent.Tier, Attempt: spec.Dispatch.Attempt, Failed: true, CostUSD: spent,
+		Step: spec.Name, Agent: sent.Name, Role: sent.Role, Tier: sent.Tier, Attempt: spec.Dispatch.Attempt, Failed: true, Cancelled: true, CostUSD: spent,
 	})
 	return m.flush().Records
 }

@@ -138,7 +138,7 @@ func (r *runner) rescue(ctx context.Context, dropped []salvage) []journal.Record
 	var records []journal.Record
 	for _, s := range dropped {
 		o := r.worker.Do(ctx, step.Spec{Rescue: &step.Rescue{Commit: s.commit, Branch: r.name.RescueBranch(cmp.Or(s.task, "orphan"), time.Now())}})
-		note := record.Note{Task: s.task, Topic: builtins.ClassOrphanWorktree, Lasting: true, Commit: s.commit, Message: "Unfinished work is on " + o.Rescued + "."}
+		note := record.Note{Task: s.task, Topic: builtins.ClassOrphanWorktree, Lasting: true, Commit: s.commit, Work: o.Rescued, Message: "Unfinished work is on " + o.Rescued + "."}
 		if o.Failed {
 			note.Commit, note.Message = "", fmt.Sprintf("Unfinished work is commit %s; no rescue branch could be made: %s", s.commit, o.Facts.Error)
 		}

@@ -201,7 +201,7 @@ func TestRealRunOutlivesItsView(t *testing.T) {
 			term.await(term.screen, `^ +editing the`)
 			leave(term)
 			term.letGo()
-			term.await(term.status, `was done at`, `1 of 1 landed`)
+			term.await(term.status, `ended at`, `1 of 1 landed`)
 		})
 	}
 }

@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"runplan/builtins/logtext"
 )
 
 // Text lays the story out for a terminal.
 func (s *Story) Text() string {
-	lines := []string{fmt.Sprintf("Task %s (%s) of run %s: %s.", s.Task, s.Title, s.Run, s.Status), ""}
+	lines := []string{fmt.Sprintf("Task %s (%s) of run %s: %s.", s.Task, logtext.Line(s.Title), s.Run, s.Status), ""}
 	if len(s.Events) == 0 {
 		lines = append(lines, "It has not started.")
 	}

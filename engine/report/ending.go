@@ -48,7 +48,7 @@ func writeClosing(b *strings.Builder, r *engine.Result) {
 	fmt.Fprintf(b, "  journal  %s\n", filepath.Join(r.State, "journal.jsonl"))
 	writeCommands(b, "  ", append([]review.Command{review.ServeCommand(r.Run)}, review.NextCommands(r.Summary, false)...))
 	if len(r.Landed) < len(r.Tasks) {
-		b.WriteString("`runplan retry` tries one task again. The same command again redoes only what did not land.\n")
+		b.WriteString("`runplan retry` tries one task again, and `runplan PLAN` all that did not land.\n")
 	}
 }
 

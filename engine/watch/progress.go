@@ -34,8 +34,10 @@ func (p *progress) add(r journal.Record) {
 		p.finish(record.Detail[record.Step](r))
 	case record.AgentEnded:
 		d := record.Detail[record.Dispatched](r)
-		p.CostUSD += d.CostUSD
-		p.finish(record.Step{Name: d.Step, Kind: record.StepAgent, Failed: d.Failed, Seconds: d.Seconds})
+		p.CostUSD = record.AddCost(p.CostUSD, d.CostUSD)
+		if !d.Cancelled { // its step's own end says how long it had run
+			p.finish(record.Step{Name: d.Step, Kind: record.StepAgent, Failed: d.Failed, Seconds: d.Seconds})
+		}
 	case record.Decided:
 		p.climb(r.TS, record.Detail[record.Decision](r))
 	case record.TaskCarried:

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"runplan/builtins/capability"
+	"runplan/builtins/logtext"
 	"runplan/engine/fault"
 )
 
@@ -91,8 +92,9 @@ func writeText(w io.Writer, text string) {
 	_, _ = io.WriteString(w, withoutControls(text))
 }
 
+// withoutControls takes an escape sequence out whole.
 func withoutControls(text string) string {
-	return replaceControls(text, func(rune) string { return "" })
+	return replaceControls(logtext.Clean(text), func(rune) string { return "" })
 }
 
 func replaceControls(text string, with func(rune) string) string {

@@ -110,6 +110,8 @@ func standing(s *watch.State) string {
 	switch {
 	case s.Live:
 		return fmt.Sprintf("is %s (pid %d)", s.Status, s.PID)
+	case s.Status == watch.Done:
+		return "ended at " + when
 	case s.Status == watch.Killed:
 		return "was killed after its last record, at " + when
 	}

@@ -35,7 +35,7 @@ type CorruptError struct {
 }
 
 func (e *CorruptError) Error() string {
-	return fmt.Sprintf("%s: line %d is not a journal record. Move the file aside and run the same command again: a missing journal is rebuilt from git", e.Path, e.Line)
+	return fmt.Sprintf("%s: line %d is not a journal record. Move the file aside and start the run again with `runplan PLAN`, which rebuilds a missing journal from git", e.Path, e.Line)
 }
 
 // Read returns the records in a journal, without a torn last line. A missing

@@ -65,7 +65,8 @@ func (a Advice) named(words []string) []string {
 	return append(filled, names...)
 }
 
-// ShellWord quotes text, if need be, so that a shell reads it as one word.
+// ShellWord quotes text, if need be, so that a shell reads it as one word. It
+// holds no backtick, which would end the command in a message that quotes it.
 func ShellWord(text string) string {
 	special := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_@%+:,./-", r)
@@ -73,5 +74,5 @@ func ShellWord(text string) string {
 	if text != "" && !strings.ContainsFunc(text, special) {
 		return text
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return "'" + strings.NewReplacer("'", `'\''`, "`", `'"$(printf '\140')"'`).Replace(text) + "'"
 }

@@ -1,6 +1,10 @@
 package record
 
-import "testing"
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
 
 func TestAdviceCanBePasted(t *testing.T) {
 	const text = "Read `runplan logs RUN TASK`, not `git log RUN`; run `runplan retry RUN TASK --from-work`."
@@ -15,6 +19,16 @@ func TestAdviceCanBePasted(t *testing.T) {
 	} {
 		if got := advice.Fill(text); got != want {
 			t.Errorf("%+v:\n got %s\nwant %s", advice, got, want)
+		}
+	}
+}
+
+func TestShellWordIsOneWordWithNoBacktick(t *testing.T) {
+	for _, name := range []string{"", "a b", "a`b", "`id`", "'`'$(id)\\"} {
+		word := ShellWord(name)
+		got, err := exec.CommandContext(t.Context(), "sh", "-c", "printf '[%s]' "+word).Output()
+		if err != nil || string(got) != "["+name+"]" || strings.Contains(word, "`") {
+			t.Errorf("%q as %s reads as %s, %v", name, word, got, err)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"math"
 	"slices"
 
 	"runplan/engine/internal/journal"
@@ -48,6 +49,14 @@ func (s *Summary) NeedsPerson() bool {
 	return len(s.Landed) < len(s.Tasks) || slices.ContainsFunc(s.Notes, func(n Note) bool { return n.Attention })
 }
 
+// AddCost adds dollars so that 0.1 and 0.2 make 0.3.
+func AddCost(a, b float64) float64 {
+	if sum := math.Round((a+b)*1e9) / 1e9; !math.IsInf(sum, 0) {
+		return sum
+	}
+	return max(a, b) // JSON has no infinity
+}
+
 // Ledger adds a run's records up to its Summary, one record at a time.
 type Ledger struct {
 	start    Start
@@ -55,6 +64,7 @@ type Ledger struct {
 	known    []string // every task of every start, in order of appearance
 	repaired []Repaired
 	notes    []Note
+	rescues  []string // the branches that a task's own ending has named
 	audit    Audit
 	costUSD  float64
 }
@@ -72,13 +82,13 @@ func (l *Ledger) Add(r journal.Record) {
 	case RunStart:
 		l.open(Detail[Start](r))
 	case AgentEnded:
-		l.costUSD += Detail[Dispatched](r).CostUSD
+		l.costUSD = AddCost(l.costUSD, Detail[Dispatched](r).CostUSD)
 	case AcceptanceAudited:
 		l.audit = Detail[Audit](r)
 	case TaskRepaired:
 		l.repaired = append(l.repaired, Detail[Repaired](r))
 	case Noted, ReconcileRescued:
-		if note := Detail[Note](r); !slices.Contains(l.notes, note) {
+		if note := Detail[Note](r); !slices.Contains(l.notes, note) && !slices.Contains(l.rescues, note.Work) {
 			l.notes = append(l.notes, note)
 		}
 	case TaskLanded:
@@ -112,7 +122,9 @@ func (l *Ledger) open(start Start) {
 
 func (l *Ledger) stop(r journal.Record, status string) {
 	task := l.task(r.Task)
-	task.status, task.stopped = status, Detail[Stopped](r)
+	if task.status, task.stopped = status, Detail[Stopped](r); task.stopped.Work != "" {
+		l.rescues = append(l.rescues, task.stopped.Work)
+	}
 }
 
 func (l *Ledger) task(id string) *standing {

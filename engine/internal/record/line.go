@@ -76,6 +76,9 @@ func describe(r journal.Record) string {
 
 func describeEnding(d Dispatched) string {
 	took := time.Duration(d.Seconds * float64(time.Second)).Round(100 * time.Millisecond)
+	if d.Cancelled {
+		return d.Role + " was cut short"
+	}
 	if d.Failed {
 		return fmt.Sprintf("%s failed after %s", d.Role, took)
 	}

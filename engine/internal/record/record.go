@@ -120,11 +120,13 @@ type Dispatched struct {
 	Tier    string `json:"tier"`
 	Attempt int    `json:"attempt"`
 
-	Failed  bool            `json:"failed,omitempty"`
-	Commit  string          `json:"commit,omitempty"`
-	CostUSD float64         `json:"costUsd,omitempty"`
-	Seconds float64         `json:"seconds,omitempty"`
-	Facts   json.RawMessage `json:"facts,omitempty"` // all that it reported
+	Failed bool `json:"failed,omitempty"`
+	// Cancelled says that runplan ended it, and that only its cost counts.
+	Cancelled bool            `json:"cancelled,omitempty"`
+	Commit    string          `json:"commit,omitempty"`
+	CostUSD   float64         `json:"costUsd,omitempty"`
+	Seconds   float64         `json:"seconds,omitempty"`
+	Facts     json.RawMessage `json:"facts,omitempty"` // all that it reported
 }
 
 // Gated is a tree on which the gates passed.
@@ -224,6 +226,7 @@ type Note struct {
 	Topic   string `json:"topic"` // a failure class, where there is one
 	Message string `json:"message"`
 	Commit  string `json:"commit,omitempty"` // that was rescued
+	Work    string `json:"work,omitempty"`   // the rescue branch that holds Commit
 	// Attention makes the run exit as if a task had not landed.
 	Attention bool `json:"attention,omitempty"`
 	// Lasting keeps a note of the run as a whole in later starts' reports. A

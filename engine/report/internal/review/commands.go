@@ -17,8 +17,7 @@ func command(names record.Advice, arguments, purpose string) Command {
 // first of the usual ones.
 func advised(advice string, usual ...Command) (commands []Command) {
 	parts := strings.Split(advice, "`")
-	// A backtick in a name would cut its command short.
-	for i := 1; i < len(parts)-1 && !strings.Contains(usual[0].Line, "`"); i += 2 {
+	for i := 1; i < len(parts)-1; i += 2 {
 		if known := slices.IndexFunc(usual, func(c Command) bool { return c.Line == parts[i] }); known >= 0 {
 			commands = append(commands, usual[known])
 		} else if strings.HasPrefix(parts[i], "runplan ") {

@@ -111,6 +111,7 @@ func (r *Run) ofTheRun(h *history, holds []watch.Hold) []Concern {
 		}
 		concerns = append(concerns, Concern{
 			Kind: KindHold, Heading: fmt.Sprintf("Holding %s %s", hold.On, until), FailClass: hold.FailClass, Message: hold.Message, Next: hold.Next,
+			Commands: advised(hold.Next, resumeCommand(r.Run)),
 		})
 	}
 	return concerns

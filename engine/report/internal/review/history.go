@@ -64,7 +64,7 @@ func (h *history) add(r journal.Record) {
 		h.liftHolds(record.Detail[record.Hold](r).On, r.TS)
 	case record.AgentEnded:
 		d := record.Detail[record.Dispatched](r)
-		h.costs[d.Role] += d.CostUSD
+		h.costs[d.Role] = record.AddCost(h.costs[d.Role], d.CostUSD)
 		task.latest = cmp.Or(d.Commit, task.latest)
 	case record.Decided:
 		task.decide(r.TS, record.Detail[record.Decision](r))
