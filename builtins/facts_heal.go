@@ -23,6 +23,7 @@ type HealFacts struct {
 	Commits     []string `expr:"commits" doc:"The last three commits that touched that file."`
 	Environment []string `expr:"environment" doc:"The system, CI or local, and the versions of settings.heal_versions."`
 	Cause       string   `expr:"cause" ref:"class" doc:"The class that the rules for a red gate give the failure."`
+	Lookalike   string   `expr:"lookalike" doc:"The project's Python module whose name is, or nearly is, that of a module that was not found."`
 	Repeats     bool     `expr:"repeats" doc:"It failed in the same way on a rerun, or is in the log more than once."`
 	Attempts    []string `expr:"attempts" doc:"The earlier fixes for this signature, kept or not."`
 	SeenBefore  bool     `expr:"seen_before" doc:"The log of heals has this signature, with or without a fix."`
@@ -32,7 +33,7 @@ type HealFacts struct {
 	Line        int    `expr:"line" doc:"The line in that file."`
 	Summary     string `expr:"summary" doc:"Its account of the cause."`
 	Wrote       bool   `expr:"wrote" doc:"It changed files. That work is never kept."`
-	PlaceExists bool   `expr:"place_exists" doc:"The file exists, and has that line."`
+	PlaceExists bool   `expr:"place_exists" doc:"The file exists, and has that line, give or take settings.heal_line_slack."`
 	Reached     bool   `expr:"reached" doc:"The trace names the file, or the imports of what failed lead to it."`
 	Recent      bool   `expr:"recent" doc:"An uncommitted edit, or one of the last settings.heal_recent_commits, touched it."`
 	Confidence  int    `expr:"confidence" doc:"The sum of the confidence blocks that hold."`
@@ -42,6 +43,7 @@ type HealFacts struct {
 	Lines           int      `expr:"lines" doc:"The lines that the fix adds, plus those that it removes."`
 	Opaque          []string `expr:"opaque" doc:"Its files that have no lines to count: binaries, links and submodules."`
 	Signatures      []string `expr:"signatures" doc:"The function signatures that it changes or removes."`
+	Scripts         []string `expr:"scripts" doc:"Its files that the command itself runs, and in which the test guard has no assertion to watch."`
 	Secrets         []string `expr:"secrets" doc:"The files in which its branch would add something shaped like a secret."`
 
 	Passed        bool       `expr:"passed" doc:"The command passes with the fix."`

@@ -48,6 +48,7 @@ type Settings struct {
 	HealMaxLines        int              `hcl:"heal_max_lines" expr:"heal_max_lines" min:"1" default:"20" doc:"The most lines that a heal may add and remove."`
 	HealMaxFiles        int              `hcl:"heal_max_files" expr:"heal_max_files" min:"1" default:"3" doc:"The most files that it may change."`
 	HealRecentCommits   int              `hcl:"heal_recent_commits" expr:"heal_recent_commits" min:"0" default:"10" doc:"How many of the last commits count as recent."`
+	HealLineSlack       int              `hcl:"heal_line_slack" expr:"heal_line_slack" min:"0" default:"2" doc:"How far past the end of its file a diagnosed line may be."`
 	HealProtected       []string         `hcl:"heal_protected" expr:"heal_protected" doc:"Globs of the files that a heal never changes, beside settings.protected."`
 	HealSecurityCommits string           `hcl:"heal_security_commits" expr:"heal_security_commits" doc:"A regular expression for the messages of commits whose files it never changes."`
 	HealHookCommands    []string         `hcl:"heal_hook_commands" expr:"heal_hook_commands" doc:"The starts of the commands that the post-tool hook heals, beside the gates."`

@@ -7,6 +7,7 @@ settings {
   heal_max_lines      = 20
   heal_max_files      = 3
   heal_recent_commits = 10
+  heal_line_slack     = 2
 
   # Beside settings.protected. A path is matched as it is, and in lower case.
   heal_protected = [
@@ -64,9 +65,10 @@ check "heal-leaves-the-environment" {
   evidence = failure.evidence
 }
 
+# An import that nearly names one of the project's own modules is for the diagnoser.
 check "heal-leaves-dependencies" {
   step     = "heal"
-  when     = "heal.stage == 'detected'"
+  when     = "heal.stage == 'detected' && heal.lookalike == ''"
   require  = "!(heal.cause in ['dep-provision-failed', 'lockfile-out-of-sync', 'toolchain-missing'])"
   class    = "heal-not-the-code"
   message  = "A dependency is at fault. ${failure.message}"
@@ -109,13 +111,19 @@ check "heal-hook-looks-once" {
 # No kind earns enough to make up for a place that the failure does not reach.
 confidence "base" { points = 50 }
 
+# A diagnoser may have its own word for a kind: nil-pointer, ImportError, wrong-operator.
 confidence "mechanical-kind" {
-  when   = "heal.kind in ['null-reference', 'type-error', 'missing-import', 'undefined-name', 'syntax-error']"
+  when   = <<-EXPR
+    heal.kind matches `\b(?:null\w*|nil|none-type|undefined|type|import|name|reference|attribute|syntax|compil\w+|typo)(?:error)?\b`
+  EXPR
   points = 10
 }
 
 confidence "logical-kind" {
-  when   = "heal.kind in ['off-by-one', 'logic-error']"
+  when   = <<-EXPR
+    heal.kind matches `\b(?:off-by|logic\w*|operator|arithmetic|condition\w*|boundary|bounds|index|assertion|regression|wrong|incorrect)\b` &&
+    !(heal.kind matches `\b(?:null\w*|nil|none-type|undefined|type|import|name|reference|attribute|syntax|compil\w+|typo)(?:error)?\b`)
+  EXPR
   points = 5
 }
 
@@ -151,7 +159,7 @@ check "heal-diagnoser-only-reads" {
 check "heal-diagnosis-blames-the-code" {
   step    = "heal"
   when    = "heal.stage == 'diagnosed'"
-  require = "!(heal.kind matches `flak[ey]|^env(?:ironment)?(?:-|$)|dependency`)"
+  require = "!(heal.kind matches `flak[eiy]|^env(?:ironment(?:al)?)?(?:-|$)|dependency|version-conflict|(?:^|-)race(?:-|$)|non-?determin|intermittent`)"
   class   = "heal-not-the-code"
   message = "The diagnosis is ${heal.kind}, which is never healed."
 }
@@ -164,7 +172,7 @@ class "heal-off-limits" {
 check "heal-leaves-sensitive-faults" {
   step    = "heal"
   when    = "heal.stage == 'diagnosed'"
-  require = "!(heal.kind matches `security|vulnerab|migration|schema|secret|^auth(?:-|$)`)"
+  require = "!(heal.kind matches `security|vulnerab|injection|xss|csrf|migration|schema|secret|credential|(?:^|-)auth(?:[nz]|entication|ori[sz]ation)?(?:-|$)`)"
   class   = "heal-off-limits"
   message = "The diagnosis is ${heal.kind}, which is never healed."
 }
@@ -247,6 +255,16 @@ check "heal-keeps-signatures" {
   class    = "heal-fix-rejected"
   message  = "The fix changes or removes a function's signature."
   evidence = heal.signatures
+}
+
+# A script that tests by its exit code has nothing that the test guard could compare.
+check "heal-leaves-test-scripts" {
+  step     = "heal"
+  when     = "heal.stage == 'fixed'"
+  require  = "none(heal.scripts, lower(#) matches `(?:^|[/_.-])(?:checks?|verify|smoke|selftest|tests?|spec)[/_.-]|(?:^|/)t/`)"
+  class    = "tests-weakened"
+  message  = "The fix changes the script that tests it."
+  evidence = heal.scripts
 }
 
 check "heal-commits-no-secret" {

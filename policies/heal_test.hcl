@@ -18,6 +18,9 @@ test "what is healed at all" {
     given  = { heal = { cause = "dep-provision-failed" } }
     expect = { checks = ["heal-leaves-dependencies"] }
   }
+  case "but a misspelt import of the project's own" {
+    given = { heal = { cause = "dep-provision-failed", lookalike = "calc.py" } }
+  }
   case "not a lockfile" {
     given  = { heal = { cause = "lockfile-out-of-sync" } }
     expect = { checks = ["heal-leaves-dependencies"] }
@@ -67,7 +70,14 @@ test "confidence in a diagnosis" {
   case "of a logic error may lack a recent commit" {
     given = { heal = { kind = "logic-error", recent = false } }
   }
-  case "but not a repeat as well" {
+  case "in other words too" {
+    given = { heal = { kind = "wrong-operator", recent = false } }
+  }
+  case "has one bonus for a kind" {
+    given  = { settings = { heal_min_confidence = 100 }, heal = { kind = "wrong-import" } }
+    expect = { checks = ["heal-is-confident"], message = "The confidence is 90," }
+  }
+  case "may not lack a repeat as well" {
     given  = { heal = { kind = "logic-error", recent = false, repeats = false } }
     expect = { checks = ["heal-is-confident"], message = "is 75," }
   }
@@ -86,6 +96,14 @@ test "confidence in a diagnosis" {
   case "or a dependency conflict" {
     given  = { heal = { kind = "dependency-conflict" } }
     expect = { checks = ["heal-diagnosis-blames-the-code"] }
+  }
+  case "or a race" {
+    given  = { heal = { kind = "race-condition" } }
+    expect = { checks = ["heal-diagnosis-blames-the-code"] }
+  }
+  case "or an injection" {
+    given  = { heal = { kind = "sql-injection" } }
+    expect = { checks = ["heal-leaves-sensitive-faults"] }
   }
   case "or a vulnerability" {
     given  = { heal = { kind = "security" } }
@@ -159,6 +177,14 @@ test "a heal's fix" {
   case "no signature" {
     given  = { heal = { signatures = ["a.go: func Add(a , b int)"] } }
     expect = { checks = ["heal-keeps-signatures"] }
+  }
+  case "not the script that tests it" {
+    given  = { heal = { scripts = ["scripts/check.js"] } }
+    expect = { checks = ["heal-leaves-test-scripts"], class = "tests-weakened", evidence = ["check.js"] }
+  }
+  case "but the program that the command runs" {
+    given  = { heal = { scripts = ["checkout.js", "latest.py"] } }
+    expect = { checks = [], class = "" }
   }
   case "no secret" {
     given  = { heal = { secrets = ["a.go"] } }

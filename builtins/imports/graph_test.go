@@ -87,3 +87,30 @@ func TestLocate(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatACommandRuns(t *testing.T) {
+	graph := graphOf(map[string]string{
+		"Makefile": "test:\n\tsh scripts/run.sh", "scripts/run.sh": "# not other.py\nfor t in tests/t_*.sh; do sh $t; done",
+		"tests/t_a.sh": `. "$(dirname "$0")/../lib/a.sh"; $ROOT/lib/tool`, "lib/a.sh": "make", "lib/tool": "",
+		"package.json": `{"scripts": {"start": "node src/sum.js", "test": "npm run a:b", "a:b": "node check.js || npm test"}}`, "check.js": "", "src/sum.js": "",
+		"pkg/calc.py": "", "other.py": "", "test_calc.py": "", "main.go": "", "a/a.go": "", "a/a_test.go": "",
+	})
+	for _, c := range []struct{ command, started, swept string }{
+		{"make test", "Makefile scripts/run.sh", "tests/t_a.sh lib/a.sh lib/tool"},
+		{"npm test", "check.js", ""},
+		{`node -e "require('./src/sum')"`, "src/sum.js", ""},
+		{`python3 -c "from pkg import calc"`, "pkg/calc.py", ""},
+		{"python3 -m pkg.calc", "pkg/calc.py", ""},
+		{"python3 -m unittest", "", "a/a_test.go check.js test_calc.py"},
+		{"go test ./... >/dev/null", "", "a/a_test.go"},
+		{`test "$(go run .)" = 5`, "", "main.go"},
+		{"echo $((2 * 3))", "", ""},
+	} {
+		if got := strings.Join(graph.Started(c.command, "."), " "); got != c.started {
+			t.Errorf("%s starts %q, want %q", c.command, got, c.started)
+		}
+		if got, want := graph.Swept(c.command, "."), strings.Fields(c.started+" "+c.swept); !slices.Equal(got, want) {
+			t.Errorf("%s sweeps %q, want %q", c.command, got, want)
+		}
+	}
+}

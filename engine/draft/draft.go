@@ -2,6 +2,7 @@
 package draft
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"runplan/builtins"
 	"runplan/engine"
 	"runplan/engine/fault"
+	"runplan/engine/internal/step"
 	"runplan/engine/plan"
 )
 
@@ -32,21 +34,23 @@ func Write(ctx context.Context, goal string, o engine.Options) error {
 	if _, err := os.Lstat(o.Plan); !errors.Is(err, fs.ErrNotExist) {
 		return fault.Invalid(builtins.ClassUsage, fmt.Errorf("%s is taken. Name another file: runplan plan --new GOAL FILE.", o.Plan))
 	}
-	agent, err := engine.Consult(ctx, o)
+	errand, err := engine.NewErrand(ctx, o, "")
 	if err != nil {
 		return err
 	}
-	defer agent.Close()
+	defer errand.Close()
+	if err := errand.Begin(ctx, errand.Head, ""); err != nil {
+		return err
+	}
 
-	task := builtins.TaskFacts{ID: "plan", Title: goal, Files: []string{fileName}}
-	var failure builtins.FailureFacts
+	errand.Facts.Task = builtins.TaskFacts{ID: "plan", Title: goal, Files: []string{fileName}}
+	errand.Facts.Agent = builtins.AgentFacts{Role: builtins.RoleImplementer, Tier: builtins.TierHigh}
+	failure, work := &errand.Facts.Failure, errand.Head
 	var text []byte
 	for range 2 {
-		answer, err := agent.Ask(ctx, prompt, task, failure)
-		if err != nil {
+		if text, work, err = ask(ctx, errand, work); err != nil {
 			return err
 		}
-		text = planIn(answer)
 		if failure.Evidence, err = problems(ctx, text, o); err != nil {
 			return err
 		}
@@ -65,18 +69,41 @@ func Write(ctx context.Context, goal string, o engine.Options) error {
 	return fault.Invalid(builtins.ClassPlanInvalid, fmt.Errorf("the agent's second draft is invalid too. It is saved as %s, for you to mend:\n%s", o.Plan, listed))
 }
 
+// ask sends the prompt to an agent that starts from a commit, and returns its draft and its work.
+func ask(ctx context.Context, e *engine.Errand, from string) (text []byte, work string, err error) {
+	o, verdict, err := e.Send(ctx, prompt, e.Facts, step.Dispatch{Base: e.Head, From: from, Bare: true})
+	if err != nil {
+		return nil, "", err
+	}
+	if verdict.Class != "" {
+		lines := append([]string{cmp.Or(o.Facts.Error, verdict.Message)}, verdict.Evidence...)
+		return nil, "", fault.Refused(verdict.Class, errors.New(strings.TrimSpace(strings.Join(lines, "\n    "))))
+	}
+	changes, err := e.Repo.Diff(ctx, e.Head, o.Commit)
+	if err != nil {
+		return nil, "", err
+	}
+	var markdown []string
+	for _, change := range changes {
+		if filepath.Ext(change.Path) == ".md" {
+			markdown = append(markdown, change.Path)
+		}
+	}
+	written, err := e.Repo.ReadFiles(ctx, o.Commit, markdown)
+	return planIn(written, cmp.Or(o.Facts.Agent.Summary, o.Facts.Output)), o.Commit, err
+}
+
 // planIn finds the draft: in the file asked for, else in the only Markdown file
 // written, else in what the agent said.
-func planIn(answer engine.Answer) []byte {
-	if text, ok := answer.Files[fileName]; ok {
+func planIn(written map[string][]byte, said string) []byte {
+	if text, ok := written[fileName]; ok {
 		return text
 	}
-	written := slices.DeleteFunc(slices.Collect(maps.Keys(answer.Files)), func(path string) bool { return filepath.Ext(path) != ".md" })
 	if len(written) == 1 {
-		return answer.Files[written[0]]
+		return slices.Collect(maps.Values(written))[0]
 	}
-	if strings.Contains(answer.Said, "\n") {
-		return []byte(answer.Said)
+	if strings.Contains(said, "\n") {
+		return []byte(said)
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ func (h *healing) describeTrigger(ctx context.Context) error {
 	f, facts := h.failure, &h.Facts.Heal
 	facts.ID, facts.Trigger, facts.Origin = f.id(h.event.Command, h.Relative), f.trigger, f.origin.String()
 	facts.Error = cmp.Or(h.Relative(f.message), fmt.Sprintf("exit %d, with no output", h.Facts.Exit))
-	facts.Environment = h.environment(ctx)
+	facts.Environment, facts.Lookalike = h.environment(ctx), lookalike(facts.Trace, h.files)
 	if f.origin.file != "" {
 		touching, err := h.Repo.Touching(ctx, h.Head, f.origin.file)
 		if err != nil {

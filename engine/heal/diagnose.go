@@ -19,9 +19,8 @@ import (
 
 const (
 	diagnoserPrompt = "heal-diagnoser"
-	// These bound the search for a way from the failure to the blamed file.
-	longestScript = 64 << 10
-	mostLocated   = 50
+	// mostLocated bounds the failed tests whose imports are followed.
+	mostLocated = 50
 )
 
 // diagnose asks the diagnoser where the fault is, and checks that for itself.
@@ -30,9 +29,12 @@ func (h *healing) diagnose(ctx context.Context) error {
 	if err != nil || h.stop != nil {
 		return err
 	}
+	if h.graph, err = testdiff.Imports(ctx, h.Repo, h.snapshot); err != nil {
+		return err
+	}
 	said, facts := o.Facts.Agent, &h.Facts.Heal
 	blamed := h.locate(said.File, said.Line)
-	facts.Kind = strings.Join(kindWord.FindAllString(strings.ToLower(said.Kind), -1), "-")
+	facts.Kind = hyphenate(said.Kind)
 	facts.File, facts.Line, facts.Summary, facts.Wrote = blamed.file, blamed.line, h.Relative(said.Summary), o.Commit != h.snapshot
 	if err := h.checkPlace(ctx, blamed); err != nil {
 		return err
@@ -56,11 +58,17 @@ func (h *healing) diagnose(ctx context.Context) error {
 
 var (
 	kindWord   = regexp.MustCompile(`[\pL\pN]+`)
+	camelHump  = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	lineSuffix = regexp.MustCompile(`:(\d+)(?::\d+)?$`)
 )
 
+// hyphenate reads NullReference, null_reference and "Null reference" alike.
+func hyphenate(kind string) string {
+	return strings.Join(kindWord.FindAllString(strings.ToLower(camelHump.ReplaceAllString(kind, "$1-$2")), -1), "-")
+}
+
 // locate reads a place as a model may write it: with the worktree's path, from
-// the command's folder, or with the line after the file.
+// the command's folder, as the trace has it, cut short, or with the line after it.
 func (h *healing) locate(file string, line int) place {
 	if m := lineSuffix.FindStringSubmatch(file); m != nil {
 		if file = strings.TrimSuffix(file, m[0]); line == 0 {
@@ -71,8 +79,15 @@ func (h *healing) locate(file string, line int) place {
 		return place{}
 	}
 	file = path.Clean(strings.TrimPrefix(h.Relative(file), h.Repo.Root+"/"))
-	if below := path.Join(h.folder, file); !slices.Contains(h.files, file) && slices.Contains(h.files, below) {
-		file = below
+	if slices.Contains(h.files, file) {
+		return place{file, line}
+	}
+	if below := path.Join(h.folder, file); slices.Contains(h.files, below) {
+		return place{below, line}
+	}
+	named := scope.Named(file, h.files)
+	if len(named) == 1 && (strings.HasSuffix(named[0], "/"+file) || strings.Contains(h.Facts.Heal.Trace, file)) {
+		file = named[0]
 	}
 	return place{file, line}
 }
@@ -87,11 +102,8 @@ func (h *healing) checkPlace(ctx context.Context, blamed place) error {
 	if err != nil {
 		return err
 	}
-	facts.PlaceExists = blamed.line > 0 && blamed.line <= len(slices.Collect(bytes.Lines(contents[blamed.file])))
-
-	if facts.Reached, err = h.reaches(ctx, blamed.file); err != nil {
-		return err
-	}
+	facts.PlaceExists = blamed.line > 0 && blamed.line <= len(slices.Collect(bytes.Lines(contents[blamed.file])))+h.Facts.Settings.HealLineSlack
+	facts.Reached = h.reaches(blamed.file)
 
 	recent, err := h.Repo.Latest(ctx, h.Head, h.Facts.Settings.HealRecentCommits)
 	if err != nil {
@@ -107,28 +119,23 @@ func (h *healing) checkPlace(ctx context.Context, blamed place) error {
 	return err
 }
 
-// involved lists the files that the trace or the command names.
-func (h *healing) involved() []string {
-	return slices.Concat(h.failure.named, scope.Named(strings.Join(h.options.Command, " "), h.files))
-}
-
-// reaches follows imports from the failed tests and the files involved. A script
-// in another language is taken to import the files that it names.
-func (h *healing) reaches(ctx context.Context, file string) (bool, error) {
-	graph, err := testdiff.Imports(ctx, h.Repo, h.snapshot)
-	if err != nil {
-		return false, err
-	}
-	starts := h.involved()
-	scripts, err := h.Repo.ReadFiles(ctx, h.snapshot, slices.DeleteFunc(slices.Clone(starts), imports.Reads))
-	for _, text := range scripts {
-		starts = append(starts, scope.Named(string(text[:min(len(text), longestScript)]), h.files)...)
-	}
-	failed := h.unfixed.Facts.Tests.Failed
+// reaches follows imports from the failed tests, the trace and the command, and
+// from the files that those name, as a test does the program that it starts.
+func (h *healing) reaches(file string) bool {
+	starts, failed := slices.Clone(h.failure.named), h.unfixed.Facts.Tests.Failed
 	for _, test := range failed[:min(len(failed), mostLocated)] {
-		starts = append(starts, graph.Locate(test, h.folder)...)
+		starts = append(starts, h.graph.Locate(test, h.folder)...)
 	}
-	return file == h.failure.origin.file || graph.Reach(starts...).Has(file), err
+	if !slices.ContainsFunc(starts, imports.Reads) { // it does not say which part failed
+		starts = append(starts, h.graph.Swept(h.event.Command, h.folder)...)
+	}
+	starts = append(starts, h.graph.Started(h.event.Command+" "+strings.Join(h.failure.named, " "), h.folder)...)
+	var literals []string
+	for _, start := range starts {
+		literals = append(literals, h.graph.Strings(start)...)
+	}
+	starts = append(starts, scope.Named(strings.Join(literals, " "), h.files)...)
+	return file == h.failure.origin.file || h.graph.Reach(starts...).Has(file)
 }
 
 // concerns names the files that the policy is to judge, with their security commits.

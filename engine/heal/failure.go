@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agext/levenshtein"
 
 	"runplan/builtins/logtext"
 	"runplan/builtins/scope"
@@ -121,6 +124,24 @@ func originOf(trace string, errorAt int, files []string) (before place) {
 		before, isPython = here, python
 	}
 	return before
+}
+
+var missingModule = regexp.MustCompile(`No module named '(\w+)'`)
+
+// lookalike finds the module that a misspelt import means. Python has the same
+// words for that as for a package that is not installed.
+func lookalike(trace string, files []string) string {
+	m := missingModule.FindStringSubmatch(trace)
+	if m == nil {
+		return ""
+	}
+	for _, file := range files {
+		module, isPython := strings.CutSuffix(file, ".py")
+		if isPython && levenshtein.Distance(m[1], path.Base(strings.TrimSuffix(module, "/__init__")), nil) <= min(len(m[1])/4, 2) {
+			return file
+		}
+	}
+	return ""
 }
 
 func steady(message string) string { return varying.ReplaceAllString(logtext.Line(message), "#") }

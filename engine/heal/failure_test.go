@@ -47,3 +47,11 @@ func TestASignatureOutlastsWhatVaries(t *testing.T) {
 		}
 	}
 }
+
+func TestAMisspeltImportHasALookalike(t *testing.T) {
+	for module, want := range map[string]string{"user": "app/users.py", "users": "app/users.py", "requests": "", "yaml": ""} {
+		if got := lookalike("ModuleNotFoundError: No module named '"+module+"'", project); got != want {
+			t.Errorf("%s looks like %q, want %q", module, got, want)
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 
 	"runplan/builtins"
 	"runplan/builtins/guard"
+	"runplan/builtins/imports"
 	"runplan/builtins/signature"
 	"runplan/engine/internal/git"
 	"runplan/engine/internal/step"
@@ -94,6 +95,8 @@ func (h *healing) measure(ctx context.Context, lines map[string]int) error {
 	if err != nil {
 		return err
 	}
+	// Of what a glob or a runner finds, source files are the guard's own business, or no tests at all.
+	started := append(h.graph.Started(h.event.Command, h.folder), slices.DeleteFunc(h.graph.Swept(h.event.Command, h.folder), imports.Reads)...)
 	for _, file := range fix.Files {
 		kind, err := h.Repo.KindAt(ctx, h.fixed, file)
 		if err != nil {
@@ -106,8 +109,13 @@ func (h *healing) measure(ctx context.Context, lines map[string]int) error {
 		for _, lost := range signature.Changed(file, before[file], after[file]) {
 			facts.Signatures = append(facts.Signatures, file+": "+lost)
 		}
-		if slices.Contains(h.involved(), file) && !guard.Reads(file, nil) {
+		if !slices.Contains(started, file) && !slices.Contains(h.failure.named, file) || guard.Reads(file, []string{h.event.Command}) {
+			continue
+		}
+		if strings.Contains(before[file], "assert") {
 			h.Facts.Guard.Findings = append(h.Facts.Guard.Findings, weakenedScript(file, before[file], after[file])...)
+		} else if slices.Contains(started, file) {
+			facts.Scripts = append(facts.Scripts, file)
 		}
 	}
 	fix.Lines, fix.Before = facts.Lines, fingerprint(before, fix.Files)
@@ -118,9 +126,6 @@ func (h *healing) measure(ctx context.Context, lines map[string]int) error {
 // weakenedScript guards a file such as check.py, which serves as a test here
 // though no runner would take it for one.
 func weakenedScript(file, before, after string) []guard.Finding {
-	if !strings.Contains(before, "assert") {
-		return nil
-	}
 	alias := "script_test" + path.Ext(file)
 	found := guard.Compare(guard.Files{alias: before}, guard.Files{alias: after}, nil).Findings
 	for i := range found {

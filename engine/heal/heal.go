@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"runplan/builtins"
+	"runplan/builtins/imports"
 	"runplan/engine"
 	"runplan/engine/fault"
 	"runplan/engine/internal/record"
@@ -52,7 +53,8 @@ type healing struct {
 	bare     bool         // the project's package manager is not installed
 	unfixed  step.Outcome // of the command on the snapshot
 	failure  failure
-	fixed    string // the snapshot with the fix
+	graph    *imports.Graph // of the snapshot
+	fixed    string         // the snapshot with the fix
 	draft    draft
 	stop     *rules.Verdict
 }
