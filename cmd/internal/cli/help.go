@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/pflag"
 )
 
 // showHelp answers a command line that names nothing to do.
@@ -50,11 +53,38 @@ func (p *Program) overview() string {
 
 func (p *Program) help(c *Command) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n\nUsage:\n  %s\n\nFlags:\n%s", c.Summary, p.usage(c), c.Flags().FlagUsages())
+	fmt.Fprintf(&b, "%s\n\nUsage:\n  %s\n\nFlags:\n%s", c.Summary, p.usage(c), flagTable(c.Flags()))
 	if len(c.Examples) > 0 {
 		fmt.Fprintf(&b, "\nExamples:\n  %s\n", strings.Join(c.Examples, "\n  "))
 	}
 	return b.String()
+}
+
+func flagTable(flags *pflag.FlagSet) string {
+	var b strings.Builder
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if written, usage := describeFlag(flag); !flag.Hidden {
+			_, _ = fmt.Fprintf(table, "  %s\t%s\n", written, usage)
+		}
+	})
+	_ = table.Flush()
+	return b.String()
+}
+
+// describeFlag gives a flag as it is written, such as "-C, --directory DIR", and what it does.
+func describeFlag(flag *pflag.Flag) (written, usage string) {
+	value, usage := pflag.UnquoteUsage(flag)
+	if written = "--" + flag.Name; flag.NoOptDefVal == "" {
+		written += " " + value
+	}
+	if flag.Shorthand != "" {
+		written = "-" + flag.Shorthand + ", " + written
+	}
+	if !slices.Contains([]string{"", "0", "0s", "false", "[]"}, flag.DefValue) {
+		usage += " (default: " + flag.DefValue + ")"
+	}
+	return written, usage
 }
 
 func (p *Program) usage(c *Command) string {

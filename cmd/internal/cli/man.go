@@ -42,8 +42,8 @@ func (p *Program) manPage() string {
 	}
 	put("\\fB%s\\fR COMMAND [arguments]\n.SH OPTIONS\nEvery command takes these.", p.Name)
 	putFlag := func(flag *pflag.Flag) {
-		value, usage := pflag.UnquoteUsage(flag)
-		put(item, strings.TrimSpace(strings.Join(spellings(flag), ", ")+" "+value), usage)
+		written, usage := describeFlag(flag)
+		put(item, written, usage)
 	}
 	shared := sharedFlags()
 	shared.VisitAll(putFlag)
@@ -72,13 +72,6 @@ func (p *Program) manPage() string {
 		put(item, place[0], place[1])
 	}
 	return b.String()
-}
-
-func spellings(flag *pflag.Flag) []string {
-	if flag.Shorthand != "" {
-		return []string{"-" + flag.Shorthand, "--" + flag.Name}
-	}
-	return []string{"--" + flag.Name}
 }
 
 // roff keeps text from being read as a request, and commands fit to paste.
