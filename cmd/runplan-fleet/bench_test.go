@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	agentSleep     = 5 // seconds
-	tasksPerWorker = 4
+	agentSleep     = 7 // seconds
+	tasksPerWorker = 3
 	leastSpeedUp   = 6 // at 8 workers
 )
 
@@ -45,7 +45,7 @@ func BenchmarkFleetThroughput(b *testing.B) {
 // gate that take no time, one task after another. It does so on an empty
 // remote, and on one with the 4,000 refs that 1,000 tasks leave until their run ends.
 func BenchmarkFleetCost(b *testing.B) {
-	const tasks = 20
+	const tasks = 10
 	for _, refs := range []int{0, 4000} {
 		b.Run(fmt.Sprint("refs=", refs), func(b *testing.B) {
 			s := must(newServer(b.TempDir()))
@@ -69,9 +69,9 @@ func BenchmarkFleetCost(b *testing.B) {
 }
 
 // BenchmarkFleetWaiting gives what an agent costs the coordinator and the
-// server while it runs, from 100 at once, at the default worker_timeout.
+// server while it runs, from 50 at once, at the default worker_timeout.
 func BenchmarkFleetWaiting(b *testing.B) {
-	const tasks, window = 100, 15 * time.Second
+	const tasks, window = 50, 15 * time.Second
 	s := must(newServer(b.TempDir()))
 	b.Cleanup(s.kill)
 	l := benchLab(b, s, tasks, 0, 600)

@@ -70,8 +70,8 @@ ladder "stale" {
 	return l
 }
 
-// comparable is a report without the ids, times and folders that differ between any two runs.
-func comparable(l *lab, report string) (doc map[string]any) {
+// withoutIDs reads a report without the ids, times and folders that differ between any two runs.
+func withoutIDs(l *lab, report string) (doc map[string]any) {
 	report = regexp.MustCompile(`\b[0-9a-f]{10}([0-9a-f]{30})?\b|\d{8}T\d{6}Z|\d+-gate/`).ReplaceAllString(strings.ReplaceAll(report, l.dir, ""), "")
 	report = strings.ReplaceAll(report, "/workers-only/agent", "agent")
 	l.check(json.Unmarshal([]byte(report), &doc))
@@ -88,7 +88,7 @@ func TestRealFleetGivesTheTreeAndReportOfALocalRun(t *testing.T) {
 	l.hire("w1", "w2", "w3")
 	got, want := l.runPlan("p.md").exits(4), local.exits(4)
 
-	if diff := cmp.Diff(comparable(here, want), comparable(l, got)); diff != "" {
+	if diff := cmp.Diff(withoutIDs(here, want), withoutIDs(l, got)); diff != "" {
 		t.Errorf("the reports differ (-local +fleet):\n%s", diff)
 	}
 	l.contains("the report", got, `"regenerate"`, "commit-hook-rejected", "gate-not-green-after-fixer")
