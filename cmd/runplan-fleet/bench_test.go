@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	agentSleep     = 7 // seconds
-	tasksPerWorker = 3
+	agentSleep     = 10 // seconds
+	tasksPerWorker = 2
 	leastSpeedUp   = 6 // at 8 workers
 )
 
