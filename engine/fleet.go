@@ -48,7 +48,9 @@ func (r *runner) surveyFleetCall(ctx context.Context, stepName string, found *re
 // fleetSeats takes --agent for a program of the workers', unless it is a
 // path from here. Which CLIs there are is for surveyFleet to find.
 func fleetSeats(here seats, flag string, notHere error) (seats, error) {
-	if notHere != nil && (filepath.IsAbs(flag) || !strings.Contains(flag, "/")) {
+	besideUs, _ := filepath.Abs(flag)
+	onPath := !strings.Contains(flag, "/") && (notHere != nil || here.wrapper && here.only != besideUs)
+	if onPath || filepath.IsAbs(flag) {
 		return seats{only: flag, wrapper: true}, nil
 	}
 	here.found = ""
