@@ -102,7 +102,7 @@ func (f *follower) cancel() error {
 func (f *follower) look(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	found, err := f.DescribeWorkflowExecution(ctx, f.run.GetID(), f.run.GetRunID())
+	found, err := f.DescribeWorkflow(ctx, f.run.GetID(), f.run.GetRunID())
 	switch {
 	case isNotFound(err):
 		return f.forgotten()
@@ -113,13 +113,14 @@ func (f *follower) look(ctx context.Context) error {
 		return nil
 	}
 	f.answered = time.Now()
-	for _, activity := range found.GetPendingActivities() {
-		if activity.GetState() == enums.PENDING_ACTIVITY_STATE_SCHEDULED {
-			return f.lookForWorkers(ctx)
-		}
-		return f.lookAtWorker(activity)
+	switch pending := found.RawResponse.GetPendingActivities(); {
+	case len(pending) == 0:
+		return nil // the workflow is about to begin, or to end
+	case pending[0].GetState() == enums.PENDING_ACTIVITY_STATE_SCHEDULED:
+		return f.lookForWorkers(ctx)
+	default:
+		return f.lookAtWorker(pending[0])
 	}
-	return nil
 }
 
 func (f *follower) lookAtWorker(activity *workflowpb.PendingActivityInfo) error {

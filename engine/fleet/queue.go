@@ -58,11 +58,11 @@ func (q *queue) close() {
 func (q *queue) Has(ctx context.Context, t relay.Ticket) bool {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	found, err := q.DescribeWorkflowExecution(ctx, workflowID(t), "")
+	found, err := q.DescribeWorkflow(ctx, workflowID(t), "")
 	if err != nil {
 		return !isNotFound(err)
 	}
-	return found.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING
+	return found.Status == enums.WORKFLOW_EXECUTION_STATUS_RUNNING
 }
 
 func (q *queue) Deliver(ctx context.Context, t relay.Ticket, taken func(string)) (relay.Receipt, error) {
