@@ -5,10 +5,13 @@ GOLANGCI_LINT := $(RUNPLAN_TOOLS)/lint/bin/golangci-lint
 # A cache shared between checkouts reports findings in ones that are gone.
 export GOLANGCI_LINT_CACHE := $(RUNPLAN_TOOLS)/lint-cache
 TAGS := realtools,crashpoints
+# Twice the cores, since scenarios spend part of their time waiting.
+PARALLEL ?= $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 # Static, which also makes the shim under every command start faster.
-BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X runplan/cmd/internal/cli.version=$(VERSION)'
+export CGO_ENABLED := 0
+BUILD := go build -ldflags '-s -w -X runplan/cmd/internal/cli.version=$(VERSION)'
 # What install and dist are for. The other program is runplan-fleet.
 PROGRAM ?= runplan
 PREFIX ?= $(HOME)/.local
@@ -45,7 +48,7 @@ dist: build
 	$(call share,bin/stage/share)
 	set -e; for platform in $(PLATFORMS); do \
 		name=$(PROGRAM)_$(VERSION)_$$platform; \
-		GOOS=$${platform%_*} GOARCH=$${platform#*_} $(BUILD) -o bin/stage/$$name/ ./cmd/$(PROGRAM); \
+		GOOS=$${platform%_*} GOARCH=$${platform#*_} $(BUILD) -trimpath -o bin/stage/$$name/ ./cmd/$(PROGRAM); \
 		cp -R README.md docs bin/stage/share bin/stage/$$name/; \
 		COPYFILE_DISABLE=1 tar -C bin/stage -czf "$(DIST)/$$name.tar.gz" $$name; \
 	done
@@ -57,7 +60,7 @@ reference:
 	mv docs/policy-reference.md.new docs/policy-reference.md
 
 test:
-	go test $$(go list ./... | grep -v 'fleet$$')
+	go test -parallel $(PARALLEL) $$(go list ./... | grep -v 'fleet$$')
 
 test-all: test test-real test-crash
 
@@ -65,7 +68,7 @@ test-crash:
 	go test ./cmd/runplan -run TestCrashAnywhere -timeout 20m -crash-stride 1
 
 test-race:
-	go test -race ./...
+	CGO_ENABLED=1 go test -race ./...
 
 simulate:
 	go test ./engine -run TestSimulation -timeout 1h -rapid.checks 100000

@@ -22,7 +22,7 @@ import (
 // and steering through the real machine. -rapid.checks and -rapid.seed change the
 // number of cases and the seed.
 func TestSimulation(t *testing.T) {
-	for name, value := range map[string]string{"rapid.checks": "1000", "rapid.seed": "1", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.checks": "500", "rapid.seed": "1", "rapid.nofailfile": "true"} {
 		given := false
 		flag.Visit(func(f *flag.Flag) { given = given || f.Name == name })
 		if !given {

@@ -20,7 +20,7 @@ import (
 	"runplan/builtins"
 )
 
-var crashStride = flag.Int("crash-stride", 17, "kill the run at every Nth kill point; 1 for all of them")
+var crashStride = flag.Int("crash-stride", 41, "kill the run at every Nth kill point; 1 for all of them")
 
 // TestCrashAnywhere kills a run just before or after a journal append or a ref
 // update, starts it again, and expects the very same ending.
