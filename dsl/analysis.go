@@ -21,8 +21,8 @@ func (c Condition) Negations() []Negation {
 	for _, clause := range simpleClauses(c.tree) {
 		variant := c
 		variant.tree = negate(c.tree, clause)
-		var err error
-		if variant.program, err = c.compiler.compile(variant.tree); err == nil {
+		variant.program = c.compiler.later(variant.tree)
+		if _, err := variant.program(); err == nil {
 			all = append(all, Negation{clauseText(clause), variant})
 		}
 	}

@@ -22,7 +22,7 @@ const conditionCure = `A condition goes in double quotes, with single quotes ins
 type Condition struct {
 	at       place
 	tree     ast.Node
-	program  *vm.Program
+	program  func() (*vm.Program, error) // compiled at its first use: most commands need few
 	compiler *conditionCompiler
 }
 
@@ -34,7 +34,11 @@ func (c Condition) Holds(facts any) (bool, error) {
 	if !c.IsSet() {
 		return true, nil
 	}
-	result, err := run(c.program, facts)
+	var result any
+	program, err := c.program()
+	if err == nil {
+		result, err = run(program, facts)
+	}
 	if err != nil {
 		return false, fmt.Errorf("%s: %w", c.at.origin(), err)
 	}
@@ -89,6 +93,10 @@ func (c *conditionCompiler) compile(node ast.Node) (*vm.Program, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return compiler.Compile(&parser.Tree{Node: node}, c.config)
+}
+
+func (c *conditionCompiler) later(node ast.Node) func() (*vm.Program, error) {
+	return sync.OnceValues(func() (*vm.Program, error) { return c.compile(node) })
 }
 
 func (c *conditionCompiler) evaluate(node ast.Node, facts any) (any, error) {

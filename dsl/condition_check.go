@@ -38,10 +38,7 @@ func (d *decoder) compileCondition(at place) Condition {
 	case result.Kind() != reflect.Bool:
 		d.report(c.trimmed(), "this gives a "+typeName(result, "")+", not true or false", "Compare it with something, as in exit != 0, output != '' or len(task.files) > 0.")
 	default:
-		condition.tree = tree.Node
-		if condition.program, err = d.conditions.compile(tree.Node); err != nil {
-			c.reportError(err)
-		}
+		condition.tree, condition.program = tree.Node, d.conditions.later(tree.Node)
 	}
 	return condition
 }
@@ -231,8 +228,15 @@ func (c *conditionChecker) reportAt(node ast.Node, message, cure string) {
 
 // placeOf converts expr's offsets, which count runes.
 func (c *conditionChecker) placeOf(location file.Location) place {
-	runes := []rune(strings.TrimRight(c.at.text(), " \t\n"))
-	offset := func(n int) int { return c.at.from + len(string(runes[:max(0, min(n, len(runes)))])) }
+	text := strings.TrimRight(c.at.text(), " \t\n")
+	offset := func(runes int) int {
+		for at := range text {
+			if runes--; runes < 0 {
+				return c.at.from + at
+			}
+		}
+		return c.at.from + len(text)
+	}
 	return place{c.at.file, offset(location.From), offset(max(location.From, location.To))}
 }
 
