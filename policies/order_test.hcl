@@ -59,6 +59,14 @@ test "a gate with several things wrong" {
     given  = { tests.causes = "No module named 'httpx'", output = ">   raise effect" }
     expect = { rule = "log-error-is-made-up" }
   }
+  case "a full disk is no fault of the install" {
+    given  = { tests.causes = "ENOSPC: no space left on device", output = "npm error path /app/node_modules/a" }
+    expect = { rule = "log-disk-refuses-writes" }
+  }
+  case "a registry that is down is a failed install" {
+    given  = { tests.causes = "connect ECONNREFUSED 10.0.0.1:443", output = "npm error FetchError: request failed" }
+    expect = { rule = "log-install-failed" }
+  }
   case "a missing package is installed before the disk is blamed" {
     given  = { tests.causes = "Cannot find module 'express'\nopen a: read-only file system" }
     expect = { rule = "log-package-is-not-installed" }

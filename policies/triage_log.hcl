@@ -73,6 +73,19 @@ rule "log-disk-refuses-writes" {
   message = "A disk is full, read-only or failing."
 }
 
+# A package manager that gives up in its own words.
+rule "log-install-failed" {
+  step    = "gate"
+  when    = <<-EXPR
+    len(tests.failed) == 0 && (
+      output matches `(?m)^npm (?:error|ERR!) (?:code E(?:INTEGRITY|TARGET|RESOLVE|40[134])$|path \S*/node_modules/|FetchError: )` ||
+      output matches `(?m)^error (?:Couldn't find (?:any versions for|package) |\S*/node_modules/\S+: Command failed)|^\W*ERR_PNPM_(?:NO_MATCHING_VERSION|FETCH_|TARBALL_|META_FETCH)` ||
+      output matches `(?m)^go: \S+@v\d\S*(?: \(replaced by \S+\))?: (?:Get |reading |verifying |invalid version|unrecognized import)`)
+  EXPR
+  class   = "dep-provision-failed"
+  message = "The package manager could not install what the project needs."
+}
+
 # A bare "fetch failed" names no cause: a bad URL or a crashed handler says the same.
 rule "log-network-is-down" {
   step    = "gate"

@@ -232,3 +232,21 @@ test "with no output and no probe, nothing is known" {
   given  = { step = "gate", exit = 1, gate.from_log = true }
   expect = { class = "unknown", rungs = ["quarantine"] }
 }
+
+test "a package manager gives up" {
+  given  = { step = "gate", exit = 1 }
+  expect = { rule = "log-install-failed", class = "dep-provision-failed" }
+
+  case "a damaged archive" { given = { output = "npm error code EINTEGRITY\nnpm error wanted sha512-a but got sha512-b" } }
+  case "a package's own script" { given = { output = "npm ERR! path /app/node_modules/sharp\nnpm ERR! command failed" } }
+  case "no such version" { given = { output = "error Couldn't find any versions for \"a\" that matches \"9\"" } }
+  case "no module proxy" { given = { output = "go: example.com/a@v1.0.0: Get \"https://proxy.example/a\": dial tcp 10.0.0.1:443: connect: connection refused" } }
+  case "a failing test prints it" {
+    given  = { output = "--- FAIL: TestInstall (0.00s)\nnpm error path /app/node_modules/a\nFAIL" }
+    expect = { rule = "log-blames-the-code", class = "gate-red-code" }
+  }
+  case "the project's own script" {
+    given  = { output = "npm error path /app\nnpm error command failed" }
+    expect = { rule = "log-blames-the-code", class = "gate-red-code" }
+  }
+}

@@ -65,6 +65,8 @@ func (w *walker) fileGuards(source string) []Guard {
 	}
 	if !discovered(w.file) {
 		hide(1, "undiscovered")
+	} else if !testPaths[w.language].MatchString(w.file) && !strings.Contains(w.file, "__tests__/") {
+		hide(1, "unsuffixed") // only some runners take all that is in a test folder
 	}
 	if w.language != syntax.Go {
 		return guards
