@@ -59,8 +59,8 @@ test "a gate with several things wrong" {
     given  = { tests.causes = "No module named 'httpx'", output = ">   raise effect" }
     expect = { rule = "log-error-is-made-up" }
   }
-  case "a full disk is no fault of the install" {
-    given  = { tests.causes = "ENOSPC: no space left on device", output = "npm error path /app/node_modules/a" }
+  case "a disk that refuses writes is no fault of the install" {
+    given  = { tests.causes = "mkdir a: read-only file system", output = "npm error path /app/node_modules/a" }
     expect = { rule = "log-disk-refuses-writes" }
   }
   case "a registry that is down is a failed install" {

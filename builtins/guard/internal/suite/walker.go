@@ -68,6 +68,7 @@ func newWalker(s *Suite, file, source string) *walker {
 		declared: map[string]value{}, imported: map[string]string{}, structs: map[string]syntax.Expr{}, functions: map[string]*function{},
 	}
 	w.top = &scope{vars: map[string]value{}, guards: w.fileGuards(source)}
+	w.top.entered = len(w.top.guards)
 	if w.language == syntax.Go {
 		source = withExampleOutput(source)
 	}
