@@ -15,6 +15,7 @@ type gateBook struct {
 	detected []step.GateCommand               // offered by a tree that the branch has had
 	results  map[string]map[string]gateResult // by tree
 	onTip    map[string]step.Tally            // of each gate that has been green on the branch
+	greenAt  map[string]string                // the branch's last commit that each of those ran on
 	took     map[string]time.Duration         // on its first run
 }
 
@@ -24,7 +25,10 @@ type gateResult struct {
 }
 
 func newGateBook() gateBook {
-	return gateBook{results: map[string]map[string]gateResult{}, onTip: map[string]step.Tally{}, took: map[string]time.Duration{}}
+	return gateBook{
+		results: map[string]map[string]gateResult{}, onTip: map[string]step.Tally{},
+		greenAt: map[string]string{}, took: map[string]time.Duration{},
+	}
 }
 
 // learn notes results, so that no gate passes twice on one tree. It gives
@@ -89,7 +93,7 @@ func (b *gateBook) onBranch(gated record.Gated, results []step.GateResult) {
 		b.keep(gate)
 		if gate.Kind != builtins.GateAccept {
 			gate.Tally.Seen = gate.Tally.Seen || b.onTip[gate.Run].Seen
-			b.onTip[gate.Run] = gate.Tally
+			b.onTip[gate.Run], b.greenAt[gate.Run] = gate.Tally, gated.Commit
 		}
 	}
 	for _, result := range results {

@@ -123,7 +123,9 @@ func (m *machine) gateFailed(t *task, o step.Outcome, merged step.Merged) {
 	m.classify(t, &probing{failure: &failure{facts: o.Facts, Log: o.Log, Tree: merged.Tree}, gate: &red, commit: merged.Commit, prelude: prelude})
 }
 
-// probe runs the failed gate once more: on the same tree, or on the tip.
+// probe runs the failed gate once more: on the same tree, or on the tip. If
+// a condition kept the gate from the tip, the last commit that passed it stands
+// in, since only there does a failure show that the code is not to blame.
 func (m *machine) probe(t *task) {
 	if !m.free(gateJobs) {
 		return
@@ -134,6 +136,9 @@ func (m *machine) probe(t *task) {
 	g, answer := &step.Gate{Commit: m.tip, Gates: append(slices.Clip(p.prelude), *p.gate), OnTip: maps.Clone(m.gates.onTip)}, &f.facts.Tip
 	for _, earlier := range p.prelude {
 		g.Passed = append(g.Passed, earlier.Run)
+	}
+	if p.gate.Kind != builtins.GateAccept {
+		g.Commit = cmp.Or(m.gates.greenAt[p.gate.Run], m.tip)
 	}
 	if name == builtins.ProbeRerun {
 		g.Commit, g.Rerun, g.Suspects, answer = p.commit, true, testlog.IDs(f.facts.Tests.Failed), &f.facts.Rerun

@@ -80,7 +80,7 @@ func (m *machine) build(e *entry, onto string) {
 	case e.merged == nil:
 		merge := &step.Merge{Onto: onto, Picks: m.picks(t), DropEmpty: t.chore != nil}
 		m.runEntry(e, unlimited, step.Spec{Facts: m.factsOf(t), Merge: merge}, func(o step.Outcome) { e.merged = &o.Merged })
-	case m.free(gateJobs):
+	case m.free(gateJobs) && !m.isBeingGated(e.merged.Tree):
 		spec, err := m.gateSpec(t, *e.merged)
 		if err != nil {
 			m.abort(t, err.Error())
@@ -89,6 +89,14 @@ func (m *machine) build(e *entry, onto string) {
 		spec.Gate.Base = onto
 		m.runEntry(e, gateJobs, spec, func(o step.Outcome) { e.gated = &o })
 	}
+}
+
+// isBeingGated lets an entry that adds nothing to another's tree wait for its results.
+func (m *machine) isBeingGated(tree string) bool {
+	gates := func(e *entry) bool {
+		return e.stepID != 0 && e.gated == nil && e.merged != nil && e.merged.Tree == tree
+	}
+	return slices.ContainsFunc(m.queue, gates) || slices.ContainsFunc(m.trials, gates)
 }
 
 func (m *machine) runEntry(e *entry, p pool, spec step.Spec, passed func(step.Outcome)) {

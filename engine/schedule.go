@@ -35,11 +35,13 @@ func (m *machine) schedule() {
 	}
 }
 
-// roomToStart also keeps agents from running far ahead of the gates: work that
+// waitingPerJob keeps agents from running far ahead of the gates: work that
 // waits long to land is work on a stale tip.
+const waitingPerJob = 4
+
 func (m *machine) roomToStart() bool {
 	settings := m.facts.Settings
-	return !m.paused && m.free(agentJobs) && len(m.queue) < settings.Jobs+settings.GateJobs &&
+	return !m.paused && m.free(agentJobs) && len(m.queue) < waitingPerJob*(settings.Jobs+settings.GateJobs) &&
 		m.holds[onQueue] == nil && m.holds[onStarts] == nil
 }
 

@@ -32,6 +32,10 @@ func BenchmarkFinishTime(b *testing.B) {
 				p.run("sh", "-c", fmt.Sprintf("mkdir -p ../clashes; echo clash%d-%d >../clashes/%s", i/2, i%2, tasks[at].ID))
 			}
 			took := p.timed(runplanCommand(fmt.Sprintf("--gate 'sh $WORK/slow-gate' --jobs %d --policy ../wide.hcl", scheduleJobs)))
+			// Of each pair that clashed, a fixer has removed one.
+			if left := strings.Count(p.git("ls-tree", "--name-only", "runplan/p"), "clash"); left != c.red {
+				b.Fatalf("%s: %d clashing files are left, not %d", c.name, left, c.red)
+			}
 			overBest = append(overBest, took.seconds/bestSchedule(tasks))
 			gateRuns = append(gateRuns, float64(strings.Count(p.read("gate-runs"), "\n"))/float64(len(tasks)))
 		}

@@ -46,6 +46,9 @@ func BenchmarkProvision(b *testing.B) {
 		if o, err := w.provision(b.Context(), spec, ws); err != nil || o.Failed {
 			b.Fatal(err, o.Facts.Output)
 		}
+		if _, err := os.Stat(filepath.Join(ws.Dir, "node_modules", "express", "package.json")); err != nil {
+			b.Fatal(err)
+		}
 		return ws
 	}
 	for round := range 5 {
