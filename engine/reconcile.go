@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"runplan/builtins"
@@ -36,6 +37,9 @@ func (m *machine) reconcile(h *history, found reality) []salvage {
 	for _, gated := range h.gated {
 		m.gates.onBranch(gated, nil)
 	}
+	maps.DeleteFunc(m.gates.greenAt, func(_, commit string) bool { // the branch may have been rewritten
+		return commit != m.base && !slices.ContainsFunc(found.onBranch, func(c git.Logged) bool { return c.Commit == commit })
+	})
 	for _, t := range m.tasks {
 		if t.blockers == 0 {
 			m.ready = append(m.ready, t)
