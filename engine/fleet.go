@@ -123,21 +123,22 @@ func (r *runner) insist(ctx context.Context, ask func() step.Outcome) (step.Outc
 	}
 }
 
-// health probes an agent where it will run.
-func (r *runner) health(ctx context.Context, launch agent.Launch) (ending agent.Ending, err error) {
+// health probes an agent where it will run, and in a fleet names that worker.
+func (r *runner) health(ctx context.Context, launch agent.Launch) (ending agent.Ending, worker string, err error) {
 	if r.fleet == nil {
-		return agent.Health(ctx, launch, r.worker.Env)
+		ending, err = agent.Health(ctx, launch, r.worker.Env)
+		return ending, "", err
 	}
 	spec := step.Spec{Name: layout.StepName("_start", 2, "health"), Facts: r.facts, Health: &launch}
 	spec.Facts.Agent = builtins.AgentFacts{Name: launch.Name, Role: builtins.RoleImplementer, Tier: builtins.TierStandard}
 	o := r.do(ctx, spec, nil)
 	if o.Facts.Error != "" {
 		r.options.Progress(fmt.Sprintf("run: %s was not probed. %s", launch.Name, o.Facts.Error))
-		return ending, errors.New(o.Facts.Error)
+		return ending, o.Worker, errors.New(o.Facts.Error)
 	}
 	ending.Exit, ending.Output, ending.TimedOut = o.Facts.Exit, o.Facts.Output, o.Facts.TimedOut
 	ending.Agent, ending.Finished = o.Facts.Agent, !o.Failed
-	return ending, nil
+	return ending, o.Worker, nil
 }
 
 // leaveFleet clears the remote, unless a task that is pending may still have a step there.

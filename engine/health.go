@@ -88,11 +88,12 @@ func (h *history) hasLanded(id string) bool {
 func (r *runner) probeHealth(ctx context.Context, launch agent.Launch) checkup {
 	result, cursors := checkup{agent: launch.Name}, map[string]int{}
 	for ctx.Err() == nil {
-		ending, err := r.health(ctx, launch)
+		ending, worker, err := r.health(ctx, launch)
 		if ending.Finished || err != nil {
 			break // an agent that cannot be probed is judged by running it
 		}
 		f := r.facts
+		f.Fleet.Worker = worker
 		f.Step, f.Exit, f.Output, f.TimedOut, f.Agent = builtins.StepHealth, ending.Exit, ending.Output, ending.TimedOut, ending.Agent
 		verdict := r.policy.Classify(f, nil)
 		choice := r.policy.NextRung(verdict.Class, cursors[verdict.Class], f)

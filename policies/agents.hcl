@@ -104,7 +104,7 @@ rule "health-engine-down" {
   step    = "health"
   when    = "exit == 3"
   class   = "wrapper-engine-down"
-  message = "${agent.name} ${contains(agent.error_kinds, "not_installed") ? "is not installed" : "failed its health probe"}."
+  message = "${agent.name} ${contains(agent.error_kinds, "not_installed") ? "is not installed" : "failed its health probe"}${fleet.worker == "" ? "" : " on the worker ${fleet.worker}"}."
 }
 
 rule "health-unsupported" {

@@ -50,6 +50,11 @@ test "nobody waits for a program that is not installed" {
   expect = { class = "wrapper-engine-down", message = "is not installed", rungs = ["quarantine"] }
 }
 
+test "in a fleet, a failed probe names its worker" {
+  given  = { step = "health", exit = 3, agent = { error_kinds = ["not_installed"] }, fleet = { worker = "w1" } }
+  expect = { message = "is not installed on the worker w1." }
+}
+
 test "an agent need not have a health probe" {
   given  = { step = "health", exit = 2 }
   expect = { rule = "health-unsupported", class = "health-unsupported", rungs = ["proceed", "quarantine"] }

@@ -25,7 +25,7 @@ var workerCommand = &cli.Command{
 	Setup: func(flags *pflag.FlagSet) cli.Action {
 		var o fleet.WorkerOptions
 		meeting := fleetFlags(flags)
-		flags.StringVar(&o.Identity, "name", "", "call this worker `NAME` in reports (default: the machine's)")
+		flags.StringVar(&o.Identity, "name", "", "call this worker `NAME` in reports (default: PID@MACHINE)")
 		flags.StringSliceVar(&o.Labels, "label", nil, "also take the steps of the route `LABEL` (repeats)")
 		flags.BoolVar(&o.Exclusive, "only-labels", false, "take no step that has no route")
 		flags.IntVar(&o.Jobs, "jobs", 1, "run `N` agents at once")

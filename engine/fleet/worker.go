@@ -25,7 +25,7 @@ import (
 // WorkerOptions describe one worker.
 type WorkerOptions struct {
 	Options
-	Identity  string   // its name in reports; default: the machine's
+	Identity  string   // its name in reports; default: PID@MACHINE
 	Labels    []string // the routes that it serves
 	Exclusive bool     // it takes no step that has no route
 	Jobs      int      // agents at once

@@ -23,6 +23,7 @@ const (
 	repairsEnd    = 50_000
 	notesEnd      = 52_000
 	tasksEnd      = 60_000
+	workersEnd    = 62_500
 
 	longestName    = 200
 	longestMessage = 1000
@@ -51,6 +52,9 @@ func markdown(r *Report) string {
 	mdSection(&b, "## Notes", notesEnd, r.Remarks, func(note record.Note) string { return mdItem(note.Task, mdProse(note.Message)) })
 	fmt.Fprintf(&b, "\n## Cost and time\n\n%s in all; agents reported %s.\n", review.Duration(r.Seconds), cmp.Or(gfm.Code(review.Cost(r.CostUSD)), "no cost"))
 	mdSection(&b, "## Tasks\n\n| task | title | result | commit | time |\n|---|---|---|---|---|", tasksEnd, r.Tasks, mdTask)
+	mdSection(&b, "## Workers", workersEnd, r.Shares(), func(s review.Share) string {
+		return mdItem(s.Task, mdCodes(s.Steps, mostNames)+" on "+mdCode(s.Worker))
+	})
 	if len(r.Next) > 0 {
 		b.WriteString("\n## Next\n\n" + mdCommands(r.Next))
 	}

@@ -39,7 +39,7 @@ func TestMarkdownFitsAPullRequest(t *testing.T) {
 		}
 		return ast.WalkContinue, nil
 	})
-	want := "Needs a person, Changed assertions, Added packages, Unverified, Tolerated failures, Repairs, Notes, Cost and time, Tasks, Next"
+	want := "Needs a person, Changed assertions, Added packages, Unverified, Tolerated failures, Repairs, Notes, Cost and time, Tasks, Workers, Next"
 	if got := strings.Join(headings, ", "); got != want {
 		t.Errorf("the sections are %s", got)
 	}
@@ -47,6 +47,18 @@ func TestMarkdownFitsAPullRequest(t *testing.T) {
 		if !strings.Contains(body, part) {
 			t.Errorf("the body lacks %q", part)
 		}
+	}
+}
+
+func TestEveryFormatNamesTheWorkers(t *testing.T) {
+	night := writeNight(t, 3, 1, "plain")
+	for _, format := range []Format{FormatText, FormatJSON, FormatMarkdown, FormatJUnit, FormatHTML} {
+		if body := render(t, night, format); !strings.Contains(body, "box2") {
+			t.Errorf("the %s report names no worker", format)
+		}
+	}
+	if body := render(t, night, FormatText); !strings.Contains(body, "  - t1: 1-implementer, 2-gate on box1\n") {
+		t.Errorf("the steps of t1 have no worker in:\n%s", body)
 	}
 }
 

@@ -33,6 +33,9 @@ func text(r *Report) string {
 		rows = append(rows, task.Result)
 	}
 	writeTable(&b, r.Summary, rows)
+	writeList(&b, "Workers", r.Shares(), func(s review.Share) (string, string) {
+		return s.Task, cell(strings.Join(s.Steps, ", ") + " on " + s.Worker)
+	})
 	if len(r.Next) > 0 {
 		b.WriteString("\nNext\n")
 		writeCommands(&b, "  ", r.Next)

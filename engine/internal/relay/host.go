@@ -16,6 +16,7 @@ import (
 	"runplan/engine/internal/git"
 	"runplan/engine/internal/journal"
 	"runplan/engine/internal/layout"
+	"runplan/engine/internal/notify"
 	"runplan/engine/internal/slot"
 	"runplan/engine/internal/step"
 	"runplan/engine/internal/worker"
@@ -24,7 +25,7 @@ import (
 
 // Host does the steps of any run on this machine. It is safe for concurrent use.
 type Host struct {
-	Name     string // made unique by Open, if it is empty
+	Name     string // Open gives it one, if it is empty
 	Remote   git.Remote
 	Checkout string   // a clone to work from; "" for a repository of its own
 	Env      []string // what every command inherits
@@ -59,7 +60,8 @@ type start struct {
 const mostStarts = 16
 
 // Open takes the folder of the host's name under RUNPLAN_HOME. Without a name,
-// it takes the machine's, or that with the first number that is free.
+// it takes the machine's folder, or that with the first number that is free, and
+// is called PID@MACHINE: another host here may have another RUNPLAN_HOME.
 func (h *Host) Open() error {
 	home, err := layout.Home()
 	if err != nil {
@@ -75,7 +77,7 @@ func (h *Host) Open() error {
 			return fmt.Errorf("a worker called %s is running here already, as pid %d. Give this one another --name.", name, other.PID)
 		}
 		if !taken {
-			h.Name, h.projects = name, map[string]*project{}
+			h.Name, h.projects = cmp.Or(h.Name, fmt.Sprint(os.Getpid(), "@", machine)), map[string]*project{}
 			h.agents, h.gates = make(chan struct{}, h.Jobs), make(chan struct{}, h.GateJobs)
 			return err
 		}
@@ -165,7 +167,8 @@ func (h *Host) start(ctx context.Context, p *project, run layout.Run, commit str
 	}
 	s := &start{kit: commit, Worker: &worker.Worker{
 		Repo: p.repo, Run: run, Policy: rules, Slots: p.slots, SlotsDir: p.slotsDir, Runconfig: k.Runconfig,
-		State: filepath.Join(h.dir, "runs", git.Escape(string(run))), Env: h.Env, Status: h.Say,
+		State: filepath.Join(h.dir, "runs", git.Escape(string(run))), Status: h.Say,
+		Env: notify.WithoutSecrets(slices.Clone(h.Env), rules.Notifies),
 	}}
 	s.UseHook(ctx, k.Hook)
 	if s.sandbox = s.Confine(ctx); ctx.Err() != nil {

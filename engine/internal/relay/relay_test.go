@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -38,10 +39,24 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func TestAnUnnamedHostIsCalledByItsProcess(t *testing.T) {
+	t.Setenv("RUNPLAN_HOME", t.TempDir())
+	h, machine := &Host{}, must(os.Hostname())
+	if err := h.Open(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = h.Close() }()
+	// The folder must be the same after a restart, which finds unsaved work there.
+	if h.Name != strconv.Itoa(os.Getpid())+"@"+machine || filepath.Base(h.dir) != git.Escape(machine) {
+		t.Errorf("it is called %s, and works in %s", h.Name, h.dir)
+	}
+}
+
 func TestARedeliveryFindsTheStoredResult(t *testing.T) {
 	ctx, dir := t.Context(), t.TempDir()
 	t.Setenv("RUNPLAN_HOME", dir)
 	t.Setenv("XDG_CONFIG_HOME", dir)
+	t.Setenv("HOOK_URL", "https://hook.invalid/")
 	repo := must(git.Init(ctx, filepath.Join(dir, "shop"), "sha1"))
 	defer repo.Close()
 	must(git.Init(ctx, filepath.Join(dir, "remote"), "sha1")).Close()
@@ -54,14 +69,18 @@ func TestARedeliveryFindsTheStoredResult(t *testing.T) {
 		}
 		defer func() { _ = hosts[i].Close() }()
 	}
-	rules := must(policy.Load("", nil))
+	notice := filepath.Join(dir, "notify.hcl")
+	if err := os.WriteFile(notice, []byte(`notify "chat" { url_env = "HOOK_URL" }`), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	rules := must(policy.Load("", []string{notice}))
 	c := NewCoordinator(hosts, remote, &worker.Worker{Repo: repo, Run: "p", Policy: rules, State: filepath.Join(dir, "state")}, "id")
 	if o := c.Open(ctx, rules.Facts(), base, []byte("{}")); o.Failed {
 		t.Fatal(o.Facts.Error)
 	}
 
 	o := c.Do(ctx, step.Spec{Name: "t1/1-implementer", Facts: rules.Facts(), Dispatch: &step.Dispatch{
-		Base: base, From: base, Prompt: "the prompt", Launch: agent.Launch{Argv: []string{"/bin/sh", "-c", "cat >work; echo said"}},
+		Base: base, From: base, Prompt: "the prompt", Launch: agent.Launch{Argv: []string{"/bin/sh", "-c", `cat >work; printf %s "$HOOK_URL" >>work; echo said`}},
 	}}, nil)
 	if o.Failed || o.Worker != "first" {
 		t.Fatalf("the worker %q answered: %s%s", o.Worker, o.Facts.Error, o.Facts.Output)
