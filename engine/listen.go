@@ -119,7 +119,7 @@ func (r *runner) foresee(ctx context.Context, start position) (needsAgent bool, 
 	}
 	records, err := journal.Read(layout.Journal(r.state))
 	if err != nil {
-		return false, journalFault(err)
+		return false, journal.Fault(err)
 	}
 	h, m := readHistory(records), r.newMachine(start)
 	found, err := r.survey(ctx, h, start.tip)

@@ -41,7 +41,7 @@ func (p position) isUntouched(base string) bool {
 func (r *runner) locate(ctx context.Context) (position, error) {
 	records, err := journal.Read(layout.Journal(r.state))
 	if err != nil {
-		return position{}, journalFault(err)
+		return position{}, journal.Fault(err)
 	}
 	p := position{history: readHistory(records)}
 	earlier := p.history.start

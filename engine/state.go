@@ -17,13 +17,10 @@ import (
 
 func (r *runner) lock() error {
 	release, err := journal.Lock(r.state)
-	if _, taken := errors.AsType[*journal.ActiveError](err); taken {
-		return fault.Refused(builtins.ClassRunActive, err)
-	}
 	if err == nil {
 		r.unlock = release
 	}
-	return err
+	return journal.Fault(err)
 }
 
 func (r *runner) lockNew() error {
@@ -67,7 +64,7 @@ func (r *runner) note(note record.Note) {
 func (r *runner) openState(start position) error {
 	writer, earlier, err := journal.Open(layout.Journal(r.state))
 	if err != nil {
-		return journalFault(err)
+		return journal.Fault(err)
 	}
 	r.journal = writer
 	for _, written := range earlier {
@@ -84,11 +81,4 @@ func (r *runner) closeState() {
 	if err := errors.Join(r.slots.Close(), r.journal.Close()); err != nil {
 		r.options.Progress("run: " + err.Error())
 	}
-}
-
-func journalFault(err error) error {
-	if _, corrupt := errors.AsType[*journal.CorruptError](err); corrupt {
-		return fault.Fatal(builtins.ClassJournalCorrupt, err)
-	}
-	return err
 }

@@ -109,3 +109,12 @@ func throughFinalByte(s string, from int, lastParameter byte) int {
 	}
 	return from
 }
+
+// Shorten is [Line], cut to a width in characters.
+func Shorten(text string, width int) string {
+	runes := []rune(Line(text))
+	if len(runes) > width {
+		runes = append(runes[:width-1], '…')
+	}
+	return string(runes)
+}

@@ -25,7 +25,7 @@ func drawPlan(p *plan.Plan) string {
 			if i == 0 {
 				label = fmt.Sprint(number + 1)
 			}
-			_, _ = fmt.Fprintf(table, "%s\t%s %s\t%s\n", label, branch(i, len(stage)), logtext.Line(t.ID), shortened(t.Title))
+			_, _ = fmt.Fprintf(table, "%s\t%s %s\t%s\n", label, branch(i, len(stage)), logtext.Line(t.ID), logtext.Shorten(t.Title, 88))
 			for _, note := range notesOn(t) {
 				_, _ = fmt.Fprintf(table, "\t%s\t  %s\n", stem(i, len(stage)), logtext.Line(note))
 			}
@@ -59,14 +59,6 @@ func stem(i, size int) string {
 		return "│"
 	}
 	return ""
-}
-
-func shortened(title string) string {
-	const width = 88
-	if runes := []rune(logtext.Line(title)); len(runes) > width {
-		return string(runes[:width-1]) + "…"
-	}
-	return logtext.Line(title)
 }
 
 func notesOn(t plan.Task) []string {

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"runplan/dsl"
+	"runplan/engine/internal/wholefile"
 	"runplan/engine/policy"
 )
 
@@ -39,36 +39,12 @@ func Format(paths []string, write bool) ([]string, error) {
 	names := []string{}
 	for _, file := range changed {
 		if names = append(names, file.Name); write {
-			if err := Save(file.Name, file.Source); err != nil {
+			if err := wholefile.Save(file.Name, file.Source); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return names, nil
-}
-
-// Save writes a whole file or none of it, keeping its mode and any link to it.
-func Save(path string, text []byte) error {
-	mode := fs.FileMode(0o644)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.%d", filepath.Base(path), os.Getpid()))
-	err := os.MkdirAll(filepath.Dir(path), 0o755)
-	if err == nil {
-		err = os.WriteFile(temp, text, mode)
-	}
-	if err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		_ = os.Remove(temp)
-		return fmt.Errorf("write %s: %w", path, err)
-	}
-	return nil
 }
 
 // Ejected says what [Eject] did, by path from the repository's root.
@@ -95,7 +71,7 @@ func Eject(repoRoot string, topics []string) (Ejected, error) {
 			}
 			continue
 		}
-		if err := Save(path, file.Source); err != nil {
+		if err := wholefile.Save(path, file.Source); err != nil {
 			return done, err
 		}
 		done.Written = append(done.Written, name)

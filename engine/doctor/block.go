@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"runplan/builtins"
-	"runplan/engine/authoring"
 	"runplan/engine/doctor/internal/instructions"
+	"runplan/engine/internal/wholefile"
 )
 
 // blockPrompt names the prompt block that renders the managed block's text.
@@ -44,7 +44,7 @@ func (v *visit) mend(ctx context.Context, before Component, checks []builtins.Ch
 		v.report.Changes = append(v.report.Changes, change)
 		return before
 	}
-	if err := authoring.Save(filepath.Join(v.repo.Root, v.block.Name), v.block.After); err != nil {
+	if err := wholefile.Save(filepath.Join(v.repo.Root, v.block.Name), v.block.After); err != nil {
 		return conclude(before.Name, nil, []Finding{{
 			Status: Fail, ReasonCode: "WRITE_FAILED", Message: v.block.Name + " could not be written, and is as it was.",
 			Evidence: []string{err.Error()}, NextAction: "Check its folder's permissions and free space, and run `runplan sync` again.",

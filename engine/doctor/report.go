@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"runplan/engine/authoring"
 	"runplan/engine/internal/git"
 	"runplan/engine/internal/layout"
+	"runplan/engine/internal/wholefile"
 )
 
 const (
@@ -96,7 +96,7 @@ func (r *Report) keep(repo *git.Repo) *Summary {
 	path := filepath.Join(layout.Checkups(repo), r.RunID+".json")
 	data, _ := json.MarshalIndent(r, "", "  ") // plain structs always encode
 	data = append(data, '\n')
-	if err := authoring.Save(path, data); err != nil {
+	if err := wholefile.Save(path, data); err != nil {
 		s.Unsaved, s.ReportError = r, err.Error()
 		return s
 	}

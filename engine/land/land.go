@@ -90,17 +90,13 @@ func Land(ctx context.Context, o Options) (*Result, error) {
 	}
 	l := &landing{options: o, state: filepath.Dir(stored.Journal)}
 	unlock, err := journal.Lock(l.state)
-	if _, active := errors.AsType[*journal.ActiveError](err); active {
-		return nil, fault.Refused(builtins.ClassRunActive, err)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, journal.Fault(err)
 	}
 	defer unlock()
 	writer, records, err := journal.Open(stored.Journal)
-	if _, corrupt := errors.AsType[*journal.CorruptError](err); corrupt {
-		return nil, fault.Fatal(builtins.ClassJournalCorrupt, err)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, journal.Fault(err)
 	}
 	defer func() { _ = writer.Close() }()
 

@@ -137,7 +137,7 @@ func writeTable(b *strings.Builder, s *record.Summary, rows []record.Result) {
 		case record.StatusSkipped:
 			detail = []string{task.Reason}
 		}
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", cell(task.ID), task.Status, shorten(cell(task.Title)), cell(strings.Join(detail, ", ")))
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", cell(task.ID), task.Status, logtext.Shorten(task.Title, titleWidth), cell(strings.Join(detail, ", ")))
 	}
 	_ = table.Flush()
 }
@@ -159,13 +159,6 @@ func remarksOn(s *record.Summary) map[string][]string {
 }
 
 func cell(text string) string { return logtext.Line(text) }
-
-func shorten(text string) string {
-	if runes := []rune(text); len(runes) > titleWidth {
-		return string(runes[:titleWidth-1]) + "…"
-	}
-	return text
-}
 
 func indented(text string, by int) string {
 	return strings.ReplaceAll(strings.TrimRight(logtext.Clean(text), "\n "), "\n", "\n"+strings.Repeat(" ", by))

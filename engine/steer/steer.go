@@ -148,8 +148,8 @@ func find(ctx context.Context, dir, name string) (engine.Stored, error) {
 // read takes in what has been appended since it was last called.
 func (r *run) read() error {
 	records, anew, err := r.follower.Next()
-	if _, corrupt := errors.AsType[*journal.CorruptError](err); corrupt {
-		return fault.Fatal(builtins.ClassJournalCorrupt, err)
+	if err != nil {
+		return journal.Fault(err)
 	}
 	if anew {
 		r.ledger = record.Ledger{}

@@ -16,9 +16,9 @@ import (
 	"runplan/builtins"
 	"runplan/dsl"
 	"runplan/engine"
-	"runplan/engine/authoring"
 	"runplan/engine/explain"
 	"runplan/engine/fault"
+	"runplan/engine/internal/wholefile"
 	"runplan/rules"
 )
 
@@ -129,7 +129,7 @@ func (d *Desk) Accept(id string, p *rules.Policy, now time.Time) (Offer, error) 
 	if len(text) > 0 {
 		text = append(text, '\n')
 	}
-	if err := authoring.Save(filepath.Join(d.root, Target), append(text, offer.Text...)); err != nil {
+	if err := wholefile.Save(filepath.Join(d.root, Target), append(text, offer.Text...)); err != nil {
 		return offer, err
 	}
 	return d.decide(offer, Accepted, now, time.Time{})
@@ -176,5 +176,5 @@ func (d *Desk) save() error {
 	if err != nil {
 		return err
 	}
-	return authoring.Save(d.path, append(data, '\n'))
+	return wholefile.Save(d.path, append(data, '\n'))
 }

@@ -3,14 +3,11 @@ package watch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"sync"
 	"time"
 
-	"runplan/builtins"
 	"runplan/engine"
-	"runplan/engine/fault"
 	"runplan/engine/internal/git"
 	"runplan/engine/internal/journal"
 )
@@ -72,9 +69,7 @@ func (r *Run) State(ctx context.Context) (*State, error) {
 func (r *Run) catchUp() ([]journal.Record, error) {
 	r.owner = journal.Owner(r.folder)
 	records, anew, err := r.journal.Next()
-	if _, corrupt := errors.AsType[*journal.CorruptError](err); corrupt {
-		err = fault.Fatal(builtins.ClassJournalCorrupt, err)
-	}
+	err = journal.Fault(err)
 	if r.owner == nil {
 		r.owner = journal.Owner(r.folder)
 	}

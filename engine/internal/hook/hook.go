@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"runplan/engine/internal/git"
+	"runplan/engine/internal/process"
 )
 
 const name = "pre-commit"
@@ -112,7 +113,7 @@ func (h *Hook) readFile(root, source, path string) error {
 }
 
 // Command is the shell command that runs the hook, from a worktree's top.
-func (h *Hook) Command() string { return "'" + strings.ReplaceAll(h.path, "'", `'\''`) + "'" }
+func (h *Hook) Command() string { return process.Quote(h.path) }
 
 // InPlace calls do while the hook's files are in the worktree at top, and then
 // puts back what they hid.

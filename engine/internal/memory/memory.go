@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"runplan/engine/internal/wholefile"
 )
 
 const version = 1
@@ -38,10 +40,7 @@ func update[T any](path string, change func([]T) []T) error {
 	_ = syscall.Flock(int(dir.Fd()), syscall.LOCK_EX) // without locks, two runs may lose an entry
 	data, err := json.MarshalIndent(stored[T]{version, change(load[T](path))}, "", "  ")
 	if err == nil {
-		err = os.WriteFile(path+".new", append(data, '\n'), 0o644)
-	}
-	if err == nil {
-		err = os.Rename(path+".new", path)
+		err = wholefile.Write(path, append(data, '\n'), 0o644)
 	}
 	_ = syscall.Flock(int(dir.Fd()), syscall.LOCK_UN)
 	return errors.Join(err, dir.Close())

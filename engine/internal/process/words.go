@@ -1,6 +1,9 @@
 package process
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Argv reads what a user wrote after "--". One argument with a space in it is
 // a shell command.
@@ -25,8 +28,10 @@ func Script(args []string) string {
 
 // Quote makes a text one word of a shell command.
 func Quote(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_@%+=:,./-"
-	if text != "" && strings.Trim(text, plain) == "" {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_@%+=:,./-", r)
+	}
+	if text != "" && !strings.ContainsFunc(text, special) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

@@ -3,7 +3,8 @@ package record
 import (
 	"slices"
 	"strings"
-	"unicode"
+
+	"runplan/engine/internal/process"
 )
 
 // Advice turns the commands in a class's next text, such as
@@ -68,11 +69,5 @@ func (a Advice) named(words []string) []string {
 // ShellWord quotes text, if need be, so that a shell reads it as one word. It
 // holds no backtick, which would end the command in a message that quotes it.
 func ShellWord(text string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_@%+:,./-", r)
-	}
-	if text != "" && !strings.ContainsFunc(text, special) {
-		return text
-	}
-	return "'" + strings.NewReplacer("'", `'\''`, "`", `'"$(printf '\140')"'`).Replace(text) + "'"
+	return strings.ReplaceAll(process.Quote(text), "`", `'"$(printf '\140')"'`)
 }

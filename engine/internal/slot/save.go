@@ -36,7 +36,7 @@ func (c *checkout) save(ctx context.Context, keepRef string, excluded []string) 
 	if err := c.saveSubmodules(ctx, keepRef); err != nil {
 		return work{}, err
 	}
-	forced := slices.DeleteFunc(activity.Forced, func(file string) bool { return matchesAny(excluded, file) })
+	forced := slices.DeleteFunc(activity.Forced, func(file string) bool { return liesUnder(excluded, file) })
 	tree, err := c.read(ctx, forced, excluded)
 	if err != nil || activity.Fork == "" || activity.Fork == c.start {
 		return work{tree: tree}, err
@@ -134,7 +134,7 @@ func (c *checkout) strays(ctx context.Context, tree string, excluded []string) (
 		isNew := change.Status == 'A' || change.Status == 'T'
 		isRepo := isNew && isDir(filepath.Join(c.Dir, change.Path)) &&
 			!slices.ContainsFunc(declared, func(s git.Gitlink) bool { return s.Path == change.Path })
-		if isRepo || change.Status == 'A' && matchesAny(excluded, change.Path) {
+		if isRepo || change.Status == 'A' && liesUnder(excluded, change.Path) {
 			strays = append(strays, change.Path)
 		}
 	}
@@ -182,7 +182,7 @@ func (c *checkout) tidy(ctx context.Context) error {
 }
 
 // matchesAny reports whether a glob matches the file or a folder above it.
-func matchesAny(globs []string, file string) bool {
+func liesUnder(globs []string, file string) bool {
 	for ; file != "."; file = path.Dir(file) {
 		if slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file) }) {
 			return true

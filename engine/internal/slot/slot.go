@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"runplan/engine/internal/wholefile"
 )
 
 // Slot is one leased worktree. It is for one goroutine at a time.
@@ -70,11 +72,7 @@ func (s *Slot) writeNote() error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(s.home, noteFile)
-	if err := os.WriteFile(path+".new", data, 0o666); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return wholefile.Write(filepath.Join(s.home, noteFile), data, 0o644)
 }
 
 // Exclude keeps new files that match the globs, or lie under a match, out of

@@ -10,6 +10,7 @@ import (
 
 	"runplan/builtins"
 	"runplan/dsl"
+	"runplan/engine/internal/process"
 )
 
 // Found is a toolchain in one folder of a project. Its paths are from the project's top.
@@ -147,7 +148,7 @@ func shellPath(dir string) string {
 	if plainPath.MatchString(dir) {
 		return dir
 	}
-	return "'./" + strings.ReplaceAll(dir, "'", `'\''`) + "'"
+	return process.Quote("./" + dir)
 }
 
 // Probes reports whether it has a lockfile to keep in sync, or ought to have.

@@ -17,7 +17,7 @@ import (
 	"runplan/engine/internal/step"
 )
 
-// EndingFile, among the logs of a step, holds its storedEnding.
+// EndingFile holds a step's storedEnding, among its logs.
 const EndingFile = "ending.json"
 
 // storedEnding is written the moment that an agent ends, so that a crash

@@ -2,11 +2,10 @@ package worker
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"os"
 
 	"runplan/engine/internal/layout"
+	"runplan/engine/internal/wholefile"
 )
 
 // WriteRunconfig makes sure that the run's snapshot is on disk as it was
@@ -21,18 +20,5 @@ func (w *Worker) WriteRunconfig() error {
 	if found, err := os.Lstat(path); err == nil && found.IsDir() {
 		_ = os.RemoveAll(path)
 	}
-	// Renamed into place, since other agents may be reading it.
-	temp, err := os.CreateTemp(w.State, "runconfig-*.tmp")
-	if err == nil {
-		defer func() { _ = os.Remove(temp.Name()) }()
-		_, err = temp.Write(w.Runconfig)
-		err = errors.Join(err, temp.Chmod(0o444), temp.Close())
-	}
-	if err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		return fmt.Errorf("write the runconfig %s: %w", path, err)
-	}
-	return nil
+	return wholefile.Write(path, w.Runconfig, 0o444) // other agents may be reading it
 }
