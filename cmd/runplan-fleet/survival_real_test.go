@@ -72,6 +72,12 @@ func TestRealFleetSurvivesAKilledCoordinator(t *testing.T) {
 	l.started("t4", 1)
 	first.kill()
 
+	// Going on with it here would pay for those agents again.
+	const back = "runplan-fleet resume p --remote REMOTE"
+	l.contains("the status", l.runplan("status"), back)
+	l.contains("the report", l.runplan("report"), back)
+	l.contains("the refusal", l.start("coordinator", l.repo, "runplan", "resume", "--json").exits(3), "3 agents", back)
+
 	// One agent ends with nobody to tell; two are still at work when the run is back.
 	l.release("t2")
 	l.workers[finishes].says("t2/1-implementer: done")

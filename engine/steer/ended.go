@@ -36,6 +36,10 @@ func (r *run) whenEnded(ctx context.Context, order Order, request record.Request
 			reply.Message += r.advise(summary.Quarantined[0].Task, " A quarantined task gets another go with `runplan retry RUN TASK`.")
 		}
 		return nil
+	case len(r.away) > 0 && !order.OnFleet:
+		advice := record.Advice{Run: string(r.name), Task: request.Task, OnFleet: true}
+		return refused("the run %s left %s with its fleet. %s", r.name, record.Count(len(r.away), "agent"),
+			advice.Fill("`runplan "+order.Verb+" RUN TASK` collects that work. `runplan PLAN` goes on without it, on this machine."))
 	}
 	if err := seal.Put(r.state, &request); err != nil {
 		return err

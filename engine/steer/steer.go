@@ -107,6 +107,7 @@ type run struct {
 	done    bool // its last start ended with a report
 	stopped bool // by a person
 	onFleet bool
+	away    map[string]bool // the agents that its last start sent to a fleet, and did not see end
 	answers map[string]record.Answer
 }
 
@@ -159,12 +160,19 @@ func (r *run) read() error {
 		switch written.Kind {
 		case record.RunStart:
 			r.start, r.done, r.stopped = record.Detail[record.Start](written), false, false
+			r.away = map[string]bool{}
 		case record.RunStopped:
 			r.stopped = true
 		case record.RunDone:
 			r.done = true
+		case record.StepStarted:
+			if step := record.Detail[record.Step](written); r.start.Fleet != "" && step.Kind == record.StepAgent {
+				r.away[step.Name] = true
+			}
 		case record.StepEnded:
-			r.onFleet = record.Detail[record.Step](written).Worker != "" || r.onFleet
+			step := record.Detail[record.Step](written)
+			r.onFleet = step.Worker != "" || r.onFleet
+			delete(r.away, step.Name)
 		case record.SteerAnswered:
 			answer := record.Detail[record.Answer](written)
 			r.answers[answer.ID] = answer

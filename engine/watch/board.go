@@ -134,7 +134,7 @@ func (b *board) state(now time.Time, lives bool) *State {
 	if s.OwnSteps = own.Steps; own.Status == TaskRunning {
 		s.Own = &own
 	}
-	s.LandedOn = b.landedOn
+	s.LandedOn, s.OnFleet = b.landedOn, b.start.Fleet != ""
 	s.Next = s.advise()
 	return s
 }

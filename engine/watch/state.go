@@ -35,6 +35,8 @@ type State struct {
 	Tasks []Task `json:"tasks"`
 	// OwnSteps are all the steps of the runner's own work, past ones too.
 	OwnSteps []Step `json:"-"`
+	// OnFleet says that its latest start was on a fleet.
+	OnFleet bool `json:"-"`
 }
 
 // Status says whether a run is going on, and if not, how it ended.
@@ -122,5 +124,5 @@ func (s *State) advise() string {
 	case s.LandedOn == "" && len(s.Landed) > 0:
 		advice = "`runplan land RUN` brings the work into your branch."
 	}
-	return record.Advice{Run: s.Run}.Fill(advice)
+	return record.Advice{Run: s.Run, OnFleet: s.OnFleet && !s.Live}.Fill(advice)
 }

@@ -14,6 +14,7 @@ type Advice struct {
 	Run     string // empty where no run has begun: there is nothing to retry but the command itself
 	Task    string // empty where the run as a whole waits: retry becomes resume
 	HasWork bool   // without it, there is nothing for --from-work to go on from
+	OnFleet bool   // resume and retry must go back to the fleet, whose workers may have its steps
 }
 
 // Fill rewrites each command in backticks that has the word RUN.
@@ -42,7 +43,11 @@ func (a Advice) command(arguments string) string {
 	case !a.HasWork:
 		words = slices.DeleteFunc(words, func(word string) bool { return word == "--from-work" })
 	}
-	return "`runplan " + strings.Join(a.named(words), " ") + "`"
+	program := "`runplan "
+	if a.OnFleet && (words[0] == VerbResume || words[0] == VerbRetry) {
+		program, words = "`runplan-fleet ", append(words, "--remote", "REMOTE")
+	}
+	return program + strings.Join(a.named(words), " ") + "`"
 }
 
 // named puts the names in, after "--" if one could be taken for a flag.

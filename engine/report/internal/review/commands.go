@@ -47,8 +47,8 @@ func retryCommand(run, task, work string) Command {
 	return command(names, "retry RUN TASK --from-work", "go on from its work")
 }
 
-func resumeCommand(run string) Command {
-	return command(record.Advice{Run: run}, "resume RUN", "go on with the run")
+func resumeCommand(names record.Advice) Command {
+	return command(names, "resume RUN", "go on with the run")
 }
 
 // ExplainCommand tells a task's decisions in full.

@@ -42,7 +42,7 @@ func Stopped(s *record.Summary) []Concern {
 			continue
 		}
 		c.Title, groups[task.Message] = titles[task.Task], len(concerns)
-		c.Commands = advised(task.Next, resumeCommand(s.Run))
+		c.Commands = advised(task.Next, resumeCommand(record.Advice{Run: s.Run}))
 		concerns = append(concerns, c)
 	}
 	return concerns
@@ -86,22 +86,22 @@ func (r *Run) addConcerns(h *history, holds []watch.Hold) {
 }
 
 func (r *Run) ofTheRun(h *history, holds []watch.Hold) []Concern {
-	concerns := []Concern{}
+	concerns, again := []Concern{}, resumeCommand(record.Advice{Run: r.Run, OnFleet: r.onFleet})
 	switch kind := string(r.Status); r.Status {
 	case watch.Killed:
 		concerns = append(concerns, Concern{
-			Kind: kind, Heading: "The run was killed", Commands: []Command{resumeCommand(r.Run)},
+			Kind: kind, Heading: "The run was killed", Commands: []Command{again},
 			Message: fmt.Sprintf("Its process ended without a word, with %s unfinished.", record.Count(len(r.Pending), "task")),
 			Next:    "Resume it. What has landed stays, and finished work is not paid for twice.",
 		})
 	case watch.Refused:
 		c := concernOf(kind, "The last start was refused", h.refusal)
-		c.Commands = []Command{resumeCommand(r.Run)}
+		c.Commands = []Command{again}
 		concerns = append(concerns, c)
 	case watch.Paused:
 		concerns = append(concerns, Concern{
 			Kind: kind, Heading: "The run is paused", Message: "It starts nothing until it is resumed.",
-			Commands: []Command{resumeCommand(r.Run)},
+			Commands: []Command{resumeCommand(record.Advice{Run: r.Run})},
 		})
 	}
 	for _, hold := range holds {
@@ -111,7 +111,7 @@ func (r *Run) ofTheRun(h *history, holds []watch.Hold) []Concern {
 		}
 		concerns = append(concerns, Concern{
 			Kind: KindHold, Heading: fmt.Sprintf("Holding %s %s", hold.On, until), FailClass: hold.FailClass, Message: hold.Message, Next: hold.Next,
-			Commands: advised(hold.Next, resumeCommand(r.Run)),
+			Commands: advised(hold.Next, resumeCommand(record.Advice{Run: r.Run})),
 		})
 	}
 	return concerns

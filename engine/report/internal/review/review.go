@@ -44,6 +44,7 @@ type Run struct {
 	Holds    []Span       `json:"holds"`
 
 	OwnSteps []watch.Step `json:"-"` // such as gating the base
+	onFleet  bool
 }
 
 // Concern is something that needs a person.
@@ -138,7 +139,7 @@ func Of(state *watch.State, records []journal.Record, holds func(branch, commit 
 	h := readHistory(records)
 	r := &Run{
 		Summary: state.Summary, Status: state.Status, Live: state.Live, Plan: state.Plan, Folder: state.Folder,
-		Seconds: state.Seconds, Tip: h.tip, Gates: h.gateCommands(), OwnSteps: state.OwnSteps, Tasks: []Task{},
+		Seconds: state.Seconds, Tip: h.tip, Gates: h.gateCommands(), OwnSteps: state.OwnSteps, Tasks: []Task{}, onFleet: state.OnFleet,
 	}
 	r.Starts, r.Holds = h.spans(state)
 	for _, task := range state.Tasks {
