@@ -11,6 +11,8 @@ PARALLEL ?= $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 # Static, which also makes the shim under every command start faster.
 export CGO_ENABLED := 0
+# For every target, so that all of them, and every checkout, share one build cache.
+export GOFLAGS += -trimpath
 BUILD := go build -ldflags '-s -w -X runplan/cmd/internal/cli.version=$(VERSION)'
 # What install and dist are for. The other program is runplan-fleet.
 PROGRAM ?= runplan
@@ -19,7 +21,7 @@ BINDIR ?= $(or $(GOBIN),$(PREFIX)/bin)
 DIST ?= dist
 PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 
-.PHONY: build install dist reference demo test test-all test-real test-crash test-race simulate fuzz tools lint
+.PHONY: build install dist reference demo test test-all test-slow test-real test-crash test-race simulate fuzz tools tools-lint lint typecheck
 
 build:
 	$(BUILD) -o bin/ ./cmd/$(PROGRAM)
@@ -48,7 +50,7 @@ dist: build
 	$(call share,bin/stage/share)
 	set -e; for platform in $(PLATFORMS); do \
 		name=$(PROGRAM)_$(VERSION)_$$platform; \
-		GOOS=$${platform%_*} GOARCH=$${platform#*_} $(BUILD) -trimpath -o bin/stage/$$name/ ./cmd/$(PROGRAM); \
+		GOOS=$${platform%_*} GOARCH=$${platform#*_} $(BUILD) -o bin/stage/$$name/ ./cmd/$(PROGRAM); \
 		cp -R README.md docs bin/stage/share bin/stage/$$name/; \
 		COPYFILE_DISABLE=1 tar -C bin/stage -czf "$(DIST)/$$name.tar.gz" $$name; \
 	done
@@ -60,12 +62,16 @@ reference:
 	mv docs/policy-reference.md.new docs/policy-reference.md
 
 test:
-	go test -parallel $(PARALLEL) $$(go list ./... | grep -v 'fleet$$')
+	go test -short -vet=off -parallel $(PARALLEL) $$(go list ./... | grep -v 'fleet$$')
 
-test-all: test test-real test-crash
+test-all: test test-slow test-real test-crash
 
+test-slow:
+	go test -vet=off -parallel $(PARALLEL) ./cmd/runplan -run TestSlowScripts
+
+CRASH_STRIDE ?= 1
 test-crash:
-	go test ./cmd/runplan -run TestCrashAnywhere -timeout 20m -crash-stride 1
+	go test -vet=off ./cmd/runplan -run TestCrashAnywhere -timeout 20m -crash-stride $(CRASH_STRIDE)
 
 test-race:
 	CGO_ENABLED=1 go test -race ./...
@@ -83,14 +89,19 @@ fuzz:
 	done
 
 test-real: tools
-	go test -tags realtools -run '^TestReal' -timeout 20m -v ./...
+	go test -vet=off -tags realtools -run '^TestReal' -timeout 20m -v $$(grep -rl --include='*_test.go' '^func TestReal' ./cmd ./engine | sed 's|/[^/]*$$||' | sort -u)
 
 include $(wildcard testdata/tools/*.mk)
+
+typecheck:
+	GOOS=linux go build ./...
+	GOOS=darwin go build ./...
 
 lint: $(GOLANGCI_LINT)
 	@unformatted=$$(gofmt -l cmd engine rules policies dsl builtins); test -z "$$unformatted" || { echo "not gofmt-ed: $$unformatted"; exit 1; }
 	go vet -tags $(TAGS) ./...
 	$(GOLANGCI_LINT) run --build-tags $(TAGS) ./...
 
+tools-lint: $(GOLANGCI_LINT)
 $(GOLANGCI_LINT):
 	micromamba create -q -y -p $(RUNPLAN_TOOLS)/lint -c conda-forge golangci-lint=2.12.2

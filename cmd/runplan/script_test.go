@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -13,27 +14,42 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected files in scenarios")
 
+// slow matches the scenarios that cost most and overlap most with other tests.
+var slow = regexp.MustCompile(`/(cookbook/.*|run/demo|policy/(suggest.*|layers|explain)|plans/dialects|deps/shared-store|heal/report|survival/many-at-once)\.txtar$`)
+
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"runplan": main})
 }
 
 // TestScripts runs the scenarios in testdata/scripts, whose README says what
 // they can use.
-func TestScripts(t *testing.T) {
-	topics, err := filepath.Glob(filepath.Join(projectRoot(t), "testdata", "scripts", "*", "*.txtar"))
-	if err != nil || len(topics) == 0 {
-		t.Fatalf("no scenarios found: %v", err)
+func TestScripts(t *testing.T) { runScenarios(t, false) }
+
+// TestSlowScripts is left to `make test-all`, to keep `make test` short.
+func TestSlowScripts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("make test-slow runs these")
 	}
-	seen := map[string]bool{}
-	for _, file := range topics {
-		dir := filepath.Dir(file)
-		if seen[dir] {
-			continue
+	runScenarios(t, true)
+}
+
+func runScenarios(t *testing.T, slowOnes bool) {
+	files, _ := filepath.Glob(filepath.Join(projectRoot(t), "testdata", "scripts", "*", "*.txtar"))
+	topics := map[string][]string{}
+	for _, file := range files {
+		if topic := filepath.Base(filepath.Dir(file)); slow.MatchString(file) == slowOnes {
+			topics[topic] = append(topics[topic], file)
 		}
-		seen[dir] = true
-		t.Run(filepath.Base(dir), func(t *testing.T) {
+	}
+	if len(topics) == 0 {
+		t.Fatal("no scenarios found")
+	}
+	for topic, files := range topics {
+		t.Run(topic, func(t *testing.T) {
 			t.Parallel()
-			testscript.Run(t, scriptParams(t, dir))
+			params := scriptParams(t, "")
+			params.Files = files
+			testscript.Run(t, params)
 		})
 	}
 }

@@ -48,7 +48,7 @@ func newTerminal(t *testing.T) *terminal {
 		t.Fatal(err)
 	}
 	term := &terminal{newPlayground(t, archive), filepath.Join(sockets, "socket")}
-	term.env = append(term.env, "LC_ALL=C.UTF-8", "PS1=ready> ")
+	term.env = append(term.env, "LC_ALL=C.UTF-8", "PS1=ready> ", "HISTFILE=/dev/null") // bash would write one while the folder is removed
 	if err := os.Chmod(filepath.Join(term.dir, "agent"), 0o755); err != nil {
 		t.Fatal(err)
 	}

@@ -2,8 +2,8 @@
 # packages. Only `make bench` installs them.
 .PHONY: bench
 bench: $(RUNPLAN_TOOLS)/peer/installed $(RUNPLAN_TOOLS)/bench-project/.git $(RUNPLAN_TOOLS)/bubblewrap/bin/bwrap
-	go test -p 1 -tags realtools -run '^$$' -bench . -benchtime 1x -timeout 1h ./cmd/runplan ./engine/internal/worker
-	go test -p 1 -run '^$$' -bench . ./engine/plan ./rules
+	go test -vet=off -p 1 -tags realtools -run '^$$' -bench . -benchtime 1x -timeout 1h ./cmd/runplan ./engine/internal/worker
+	go test -vet=off -p 1 -run '^$$' -bench . ./engine/plan ./rules
 
 $(RUNPLAN_TOOLS)/peer/installed: testdata/tools/bench.mk
 	mkdir -p $(@D)

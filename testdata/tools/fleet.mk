@@ -11,7 +11,7 @@ $(TEMPORAL):
 # What `make test` leaves out, since it compiles Temporal's SDK. test-real has the rest.
 test-all: test-fleet
 test-fleet:
-	go test ./cmd/runplan-fleet ./engine/fleet
+	go test -vet=off ./cmd/runplan-fleet ./engine/fleet
 
 bench: bench-fleet
 bench-fleet: $(TEMPORAL)
