@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"sync"
 	"time"
@@ -35,7 +36,7 @@ func NewPool(repo *git.Repo, dir string) *Pool {
 	if abs, err := filepath.Abs(dir); err == nil {
 		dir = abs
 	}
-	return &Pool{repo: repo, dir: dir, donors: map[string]*donor{}, submodules: map[string]*git.Repo{}}
+	return &Pool{repo: repo, dir: dir, shelf: shelf{idleCores: runtime.NumCPU()}, donors: map[string]*donor{}, submodules: map[string]*git.Repo{}}
 }
 
 // Acquire leases a slot that holds exactly the tree of commit, and any sealed

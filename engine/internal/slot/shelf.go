@@ -14,9 +14,10 @@ type shelf struct {
 	free    []*Slot
 	waiting []chan *Slot // first come, first served
 
-	making   time.Duration // how long the last new slot took to fill
-	madeAt   time.Time
-	lastHeld time.Duration // how long the last lease took; 0 if one has since been waited for in vain
+	idleCores int           // until each has a slot, waiting for one would waste it
+	making    time.Duration // how long the last new slot took to fill
+	madeAt    time.Time
+	lastHeld  time.Duration // how long the last lease took; 0 if one has since been waited for in vain
 }
 
 // However quick the leases, a slot may be added once this many times its cost has passed.
@@ -33,8 +34,8 @@ func (s *shelf) take(ctx context.Context, forWork bool) *Slot {
 		s.free = slices.Delete(s.free, i, i+1)
 		return taken
 	}
-	if s.lastHeld == 0 || s.lastHeld*time.Duration(len(s.waiting)+1) >= s.making || time.Since(s.madeAt) > repayment*s.making {
-		s.madeAt = time.Now()
+	if s.idleCores > 0 || s.lastHeld == 0 || s.lastHeld*time.Duration(len(s.waiting)+1) >= s.making || time.Since(s.madeAt) > repayment*s.making {
+		s.idleCores, s.madeAt = s.idleCores-1, time.Now()
 		return nil
 	}
 	return s.await(ctx)

@@ -11,16 +11,18 @@ func TestALeaseWaitsOnlyWhereThatIsCheaperThanANewSlot(t *testing.T) {
 	const making, quick, never = time.Second, 100 * time.Millisecond, time.Hour
 	for name, c := range map[string]struct {
 		lastHeld, age, freedAfter, waits time.Duration
+		idleCores                        int
 		reuses                           bool
 	}{
 		"quick leases":                {lastHeld: quick, freedAfter: quick, waits: quick, reuses: true},
+		"cores to spare":              {lastHeld: quick, freedAfter: quick, idleCores: 2},
 		"slow leases":                 {lastHeld: time.Minute, freedAfter: quick},
 		"a quick lease, then a slow":  {lastHeld: quick, freedAfter: never, waits: making},
 		"the last slot has been paid": {lastHeld: quick, age: 5 * making, freedAfter: quick},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				var s shelf
+				s := shelf{idleCores: c.idleCores}
 				s.made(making)
 				s.put(&Slot{}, c.lastHeld)
 				busy := s.take(t.Context(), false)
