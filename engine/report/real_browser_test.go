@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 var pictures = flag.String("pictures", "", "save what the browser shows in this folder")
@@ -97,7 +99,7 @@ func (b *browser) eval(script string) string {
 // expect waits for a script to have a value.
 func (b *browser) expect(script, want string) {
 	b.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
 		got := b.eval(script)
 		if got == want {
 			return
@@ -108,7 +110,23 @@ func (b *browser) expect(script, want string) {
 	}
 }
 
-func (b *browser) press(keys string) { b.do(chromedp.KeyEvent(keys)) }
+// press sends a key's events as a keyboard does. Only after a raw key-down does
+// Chromium drop the character of a key that has been acted on. The page's timers
+// get their turn after each event, as they may on a busy machine.
+func (b *browser) press(keys string) {
+	b.Helper()
+	for _, key := range keys {
+		for _, event := range kb.Encode(key) {
+			if event.Type == kb.KeyDown {
+				event.Type = "rawKeyDown"
+			}
+			_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, *event)
+			b.check(err)
+			b.eval(`(window.settled = false, setTimeout(() => (settled = true), 5))`)
+			b.expect(`settled`, "true")
+		}
+	}
+}
 
 func (b *browser) prefer(scheme string) {
 	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{

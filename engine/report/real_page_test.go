@@ -64,7 +64,7 @@ func TestRealPageByKeyboardInLightAndDark(t *testing.T) {
 	b.expect(`[`+focused+`, $$(".task[open]").map(t => t.id)]`, "task-t2,task-t2")
 	b.press("/")
 	b.expect(focused, "filter")
-	b.press(kb.Backspace + "quarantined") // chromedp types the slash too, though the page has refused it
+	b.press("quarantined")
 	b.expect(`$$(".task").filter(t => t.checkVisibility()).map(t => t.id)`, "task-t2")
 
 	b.eval(`$(".nodes [tabindex='0']").focus()`)
