@@ -1,12 +1,8 @@
 package git
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -55,28 +51,12 @@ func (r *Repo) commitAs(ctx context.Context, who identity, when time.Time, tree,
 	date := fmt.Sprint(when.Unix(), " ", when.Format("-0700"))
 	message = strings.ToValidUTF8(strings.ReplaceAll(message, "\x00", ""), "\uFFFD")
 	text += fmt.Sprintf("author %s %s\ncommitter %s %s\n\n%s\n", who.author, date, who.committer, date, strings.TrimRight(message, "\n"))
-	return r.writeCommit(ctx, text)
-}
-
-func (r *Repo) writeCommit(ctx context.Context, text string) (id string, err error) {
-	// Under this name, git's own gc removes what a crash leaves.
-	file, err := os.CreateTemp(r.objectsDir(), "tmp_obj_")
-	if err != nil {
-		return "", err
+	commit, err := r.write(ctx, r.commitWriter, []byte(text))
+	if err == nil {
+		r.treeOf.put(commit, tree, 1)
 	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.WriteString(text)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return "", err
-	}
-	err = r.writer.ask(ctx, quote(file.Name()), func(out *bufio.Reader) (err error) {
-		id, err = readLine(out)
-		return err
-	})
-	return id, err
+	return commit, err
 }
-
-func (r *Repo) objectsDir() string { return filepath.Join(r.CommonDir, "objects") }
 
 // IsAncestor reports whether a is b, or one of its ancestors.
 func (r *Repo) IsAncestor(ctx context.Context, a, b string) (bool, error) {

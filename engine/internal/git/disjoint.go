@@ -1,10 +1,10 @@
 package git
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"strings"
+	"maps"
+	"slices"
 )
 
 // errNeedsGit says that a merge takes more than putting two trees together.
@@ -53,25 +53,6 @@ func (r *Repo) mergeFolders(ctx context.Context, base, ours, theirs string) (str
 		}
 		taken[name] = their
 	}
-	var listing strings.Builder
-	for _, e := range lists[1] {
-		if _, replaced := taken[e.Name]; !replaced {
-			listing.WriteString(e.listed())
-		}
-	}
-	for _, e := range taken {
-		listing.WriteString(e.listed())
-	}
-	var tree string
-	err := r.treeMaker.ask(ctx, listing.String(), func(out *bufio.Reader) (err error) {
-		tree, err = readLine(out)
-		return err
-	})
-	return tree, err
-}
-
-// listed is an entry as git mktree reads it.
-func (e Entry) listed() string {
-	kind := [...]string{File: "blob", Link: "blob", Folder: "tree", Submodule: "commit"}[e.Kind]
-	return e.mode + " " + kind + " " + e.ID + "\t" + quote(e.Name) + "\n"
+	merged := slices.DeleteFunc(slices.Clone(lists[1]), func(e Entry) bool { return taken[e.Name].Kind != 0 })
+	return r.writeTree(ctx, slices.AppendSeq(merged, maps.Values(taken)))
 }

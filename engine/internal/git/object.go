@@ -2,10 +2,13 @@ package git
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -42,6 +45,27 @@ func (r *Repo) read(ctx context.Context, name string) (object, error) {
 	return found, err
 }
 
+// write stores an object of the type that writer is for, and returns its id.
+func (r *Repo) write(ctx context.Context, writer *server, data []byte) (id string, err error) {
+	// Under this name, git's own gc removes what a crash leaves.
+	file, err := os.CreateTemp(r.objectsDir(), "tmp_obj_")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.Remove(file.Name()) }()
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return "", err
+	}
+	err = writer.ask(ctx, quote(file.Name()), func(out *bufio.Reader) (err error) {
+		id, err = readLine(out)
+		return err
+	})
+	return id, err
+}
+
+func (r *Repo) objectsDir() string { return filepath.Join(r.CommonDir, "objects") }
+
 // peel returns the object of the given type that rev is, or points at.
 func (r *Repo) peel(ctx context.Context, rev, kind string) (object, error) {
 	found, err := r.read(ctx, rev+"^{"+kind+"}")
@@ -53,13 +77,26 @@ func (r *Repo) peel(ctx context.Context, rev, kind string) (object, error) {
 
 // Resolve returns the commit that rev names, or ErrNoSuchRevision.
 func (r *Repo) Resolve(ctx context.Context, rev string) (string, error) {
+	if tree, known := r.treeOf.get(rev); known && tree != rev {
+		return rev, nil
+	}
 	commit, err := r.peel(ctx, rev, "commit")
+	if err == nil {
+		header, _, _ := bytes.Cut(commit.data, []byte("\n"))
+		r.treeOf.put(commit.id, strings.TrimPrefix(string(header), "tree "), 1)
+	}
 	return commit.id, err
 }
 
-// Tree returns a commit's tree.
-func (r *Repo) Tree(ctx context.Context, commit string) (string, error) {
-	tree, err := r.peel(ctx, commit, "tree")
+// Tree returns the tree of a commit, or of a tree.
+func (r *Repo) Tree(ctx context.Context, rev string) (string, error) {
+	if tree, known := r.treeOf.get(rev); known {
+		return tree, nil
+	}
+	tree, err := r.peel(ctx, rev, "tree")
+	if err == nil {
+		r.treeOf.put(tree.id, tree.id, 1)
+	}
 	return tree.id, err
 }
 

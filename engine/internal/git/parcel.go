@@ -25,7 +25,7 @@ func (r *Repo) Parcel(ctx context.Context, message string, files map[string][]by
 		}
 	}
 	who := fmt.Sprint(ownIdentity, " ", time.Now().Unix(), " +0000")
-	return r.writeCommit(ctx, fmt.Sprintf("%sauthor %s\ncommitter %s\n\n%s\n", text, who, who, message))
+	return r.write(ctx, r.commitWriter, fmt.Appendf(nil, "%sauthor %s\ncommitter %s\n\n%s\n", text, who, who, message))
 }
 
 func (r *Repo) flatTree(ctx context.Context, files map[string][]byte) (string, error) {

@@ -37,9 +37,10 @@ type Repo struct {
 
 	// Starting git costs more than most of what it is asked, so the commonest
 	// requests go to processes that stay.
-	reader, writer, treeMaker, refUpdater *server
+	reader, commitWriter, treeWriter, refUpdater *server
 
-	trees    treeCache
+	entries  cache[[]Entry] // by tree: successive commits share nearly all of theirs
+	treeOf   cache[string]  // by the full id of a commit or tree
 	identity lazy.Value[identity]
 	seed     lazy.Value[seed]
 }
@@ -61,9 +62,11 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if err := r.locate(ctx, dir); err != nil {
 		return nil, err
 	}
+	r.entries.room, r.treeOf.room = 60_000, 20_000 // about 10 MB and 3 MB
 	r.reader = r.newServer("cat-file", "--batch")
-	r.treeMaker = r.newServer("mktree", "--batch", "--missing")
-	r.writer = r.newServer("hash-object", "-t", "commit", "-w", "--no-filters", "--stdin-paths")
+	// Literally, because a tree may be one of the user's that git fsck would not pass.
+	r.treeWriter = r.newServer("hash-object", "-t", "tree", "-w", "--no-filters", "--stdin-paths", "--literally")
+	r.commitWriter = r.newServer("hash-object", "-t", "commit", "-w", "--no-filters", "--stdin-paths")
 	r.refUpdater = r.newServer("update-ref", "--no-deref", "--stdin")
 	return r, nil
 }
@@ -97,8 +100,8 @@ func (r *Repo) locate(ctx context.Context, dir string) error {
 // and start again if r is used.
 func (r *Repo) Close() {
 	r.reader.close()
-	r.writer.close()
-	r.treeMaker.close()
+	r.commitWriter.close()
+	r.treeWriter.close()
 	r.refUpdater.close()
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Kind is what a tree entry is. Its zero value means that there is none.
@@ -27,37 +26,10 @@ type Entry struct {
 	mode     string
 }
 
-// maxCachedEntries keeps the cache of trees under about 20 MB.
-const maxCachedEntries = 100_000
-
-// treeCache holds parsed trees: successive commits share nearly all of theirs.
-type treeCache struct {
-	mu      sync.Mutex
-	byID    map[string][]Entry
-	entries int
-}
-
-func (c *treeCache) get(id string) ([]Entry, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	entries, ok := c.byID[id]
-	return entries, ok
-}
-
-func (c *treeCache) put(id string, entries []Entry) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.byID == nil || c.entries > maxCachedEntries {
-		c.byID, c.entries = map[string][]Entry{}, 0
-	}
-	c.byID[id] = entries
-	c.entries += len(entries)
-}
-
 // Entries lists the tree with the given id, sorted by name. The list is
 // shared: do not change it. The id "" is an empty tree.
 func (r *Repo) Entries(ctx context.Context, id string) ([]Entry, error) {
-	if entries, ok := r.trees.get(id); ok || id == "" {
+	if entries, ok := r.entries.get(id); ok || id == "" {
 		return entries, nil
 	}
 	tree, err := r.read(ctx, id)
@@ -68,9 +40,37 @@ func (r *Repo) Entries(ctx context.Context, id string) ([]Entry, error) {
 	if !ok {
 		return nil, fmt.Errorf("tree %s is damaged; run git fsck", id)
 	}
-	r.trees.put(tree.id, entries)
+	r.entries.put(tree.id, entries, len(entries))
 	return entries, nil
 }
+
+// writeTree stores a tree of entries, which it keeps. Git's mktree would open
+// every object that they name.
+func (r *Repo) writeTree(ctx context.Context, entries []Entry) (string, error) {
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.sortsAs(), b.sortsAs()) })
+	var data []byte
+	for _, e := range entries {
+		data = append(append(append(append(data, e.mode...), ' '), e.Name...), 0)
+		data, _ = hex.AppendDecode(data, []byte(e.ID)) // parseTree wrote it
+	}
+	id, err := r.write(ctx, r.treeWriter, data)
+	if err == nil {
+		slices.SortFunc(entries, byName)
+		r.entries.put(id, entries, len(entries))
+		r.treeOf.put(id, id, 1)
+	}
+	return id, err
+}
+
+// sortsAs gives the order of a stored tree.
+func (e Entry) sortsAs() string {
+	if e.Kind == Folder {
+		return e.Name + "/"
+	}
+	return e.Name
+}
+
+func byName(a, b Entry) int { return strings.Compare(a.Name, b.Name) }
 
 func parseTree(data string, idSize int) (entries []Entry, ok bool) {
 	for data != "" {
@@ -79,15 +79,16 @@ func parseTree(data string, idSize int) (entries []Entry, ok bool) {
 		if name == "" || len(rest) < idSize {
 			return nil, false
 		}
+		mode = strings.TrimPrefix(mode, "0") // as some old tools wrote a folder's
 		entries = append(entries, Entry{name, hex.EncodeToString([]byte(rest[:idSize])), kindOf(mode), mode})
 		data = rest[idSize:]
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(entries, byName)
 	return entries, true
 }
 
 func kindOf(mode string) Kind {
-	switch strings.TrimPrefix(mode, "0") {
+	switch mode {
 	case "40000":
 		return Folder
 	case "120000":

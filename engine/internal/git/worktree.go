@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // worktreeConfig makes a Worktree whole and exact, however the user has
@@ -22,6 +23,7 @@ var worktreeConfig = []string{
 	"core.fileMode=true",
 	"core.symlinks=true",
 	"add.ignoreErrors=false",
+	"checkout.workers=0", // one for each core
 }
 
 // Worktree is a folder that is filled from, and read into, the user's object
@@ -30,12 +32,20 @@ type Worktree struct {
 	Repo  *Repo
 	Dir   string
 	State string // a folder outside Dir, for the index
+
+	filled  time.Time // the index's time after the first checkout; zero if another process made that
+	staged  string    // a tree with all the paths of the index; "" if none is known
+	vouched bool
 }
 
 func (w Worktree) index() string    { return filepath.Join(w.State, "index") }
 func (w Worktree) excludes() string { return filepath.Join(w.State, "excludes") }
 
-func (w Worktree) git(ctx context.Context, stdin string, args ...string) (string, error) {
+func (w Worktree) git(ctx context.Context, stdin string, args ...string) (_ string, err error) {
+	if w.vouched {
+		restore := w.postdateIndex()
+		defer func() { err = cmp.Or(err, restore()) }()
+	}
 	return w.Repo.run(ctx, call{
 		args: args, stdin: stdin, workTree: w.Dir,
 		config: append([]string{"core.excludesFile=" + w.excludes()}, worktreeConfig...),
@@ -44,9 +54,31 @@ func (w Worktree) git(ctx context.Context, stdin string, args ...string) (string
 }
 
 // Checkout makes the tracked files those of tree, touching only those that differ.
-func (w Worktree) Checkout(ctx context.Context, tree string) error {
-	_, err := w.git(ctx, "", "read-tree", "--reset", "-u", tree)
-	return err
+func (w *Worktree) Checkout(ctx context.Context, tree string) error {
+	err := w.vouching(ctx, func(w Worktree) error {
+		_, err := w.git(ctx, "", "read-tree", "--reset", "-u", tree)
+		return err
+	})
+	if w.staged = ""; err != nil {
+		return err
+	}
+	w.staged, w.filled = tree, cmp.Or(w.filled, w.indexTime())
+	return nil
+}
+
+// Stage stores every file that is not ignored, and the forced paths, and returns their tree.
+func (w *Worktree) Stage(ctx context.Context, forced []string) (tree string, err error) {
+	err = w.vouching(ctx, func(w Worktree) (err error) {
+		if _, err = w.git(ctx, "", "add", "--all", "--no-warn-embedded-repo"); err != nil {
+			return err
+		}
+		if err = w.Add(ctx, forced); err == nil {
+			tree, err = w.WriteTree(ctx)
+		}
+		return err
+	})
+	w.staged = tree
+	return tree, err
 }
 
 // ResetIndex makes a new index of tree, or an empty one for "". No file changes.
@@ -74,12 +106,6 @@ func (w Worktree) Ignore(ctx context.Context, patterns []string) error {
 	return os.WriteFile(w.excludes(), []byte(text), 0o666)
 }
 
-// AddAll stages every file that is not ignored.
-func (w Worktree) AddAll(ctx context.Context) error {
-	_, err := w.git(ctx, "", "add", "--all", "--no-warn-embedded-repo")
-	return err
-}
-
 // Add stages the paths, ignored or not.
 func (w Worktree) Add(ctx context.Context, paths []string) error {
 	return w.updateIndex(ctx, paths, "--add", "--remove")
@@ -100,11 +126,17 @@ func (w Worktree) updateIndex(ctx context.Context, paths []string, flags ...stri
 
 // WriteTree stores what is staged, and returns its tree.
 func (w Worktree) WriteTree(ctx context.Context) (string, error) {
-	out, err := w.git(ctx, "", "write-tree")
+	args := []string{"write-tree"}
+	// Git looks for the object of each file in a changed folder. Only what an
+	// earlier process staged can have been pruned.
+	if !w.filled.IsZero() {
+		args = append(args, "--missing-ok")
+	}
+	out, err := w.git(ctx, "", args...)
 	return strings.TrimSpace(out), err
 }
 
-// Unstaged returns the paths that [Worktree.AddAll] would stage or take out.
+// Unstaged returns the paths that [Worktree.Stage] would stage or take out.
 func (w Worktree) Unstaged(ctx context.Context) ([]string, error) {
 	out, err := w.git(ctx, "", "ls-files", "-z", "--others", "--modified", "--exclude-standard")
 	return records(out), err

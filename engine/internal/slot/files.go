@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
 // removeAll is os.RemoveAll for trees with read-only folders, such as a Go module cache.
@@ -13,6 +14,32 @@ func removeAll(path string) error {
 	}
 	makeAccessible(path)
 	return os.RemoveAll(path)
+}
+
+// removalsAtOnce is more than the cores, since a disk may be slow to free each file.
+const removalsAtOnce = 16
+
+// removeWide is removeAll for a large tree. It takes on a helper for each free place in busy.
+func removeWide(path string, busy chan struct{}) error {
+	var present []os.DirEntry
+	if isDir(path) {
+		present, _ = os.ReadDir(path) // what is left over, removeAll takes or reports
+	}
+	var helpers sync.WaitGroup
+	for _, found := range present {
+		if !found.IsDir() {
+			continue
+		}
+		remove := func() { _ = removeWide(filepath.Join(path, found.Name()), busy) }
+		select {
+		case busy <- struct{}{}:
+			helpers.Go(func() { remove(); <-busy })
+		default:
+			remove()
+		}
+	}
+	helpers.Wait()
+	return removeAll(path)
 }
 
 // makeAccessible lets the owner read all that is under path, and change its

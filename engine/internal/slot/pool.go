@@ -107,8 +107,9 @@ func (p *Pool) Close() error {
 	free := p.shelf.takeAll()
 	errs := make([]error, len(free))
 	var removals sync.WaitGroup
+	busy := make(chan struct{}, removalsAtOnce)
 	for i, s := range free {
-		removals.Go(func() { errs[i] = removeAll(s.home) })
+		removals.Go(func() { errs[i] = removeWide(s.home, busy) })
 	}
 	removals.Wait()
 	for _, repo := range p.submodules {

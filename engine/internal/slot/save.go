@@ -77,7 +77,7 @@ func sideRef(keepRef, commit string) string { return keepRef + "-side-" + commit
 
 // read stores the files as a tree. Most checkouts need only git add.
 func (c *checkout) read(ctx context.Context, forced, excluded []string) (string, error) {
-	if tree, err := c.stage(ctx, forced); err == nil {
+	if tree, err := c.Stage(ctx, forced); err == nil {
 		if strays, err := c.strays(ctx, tree, excluded); err != nil || strays == nil {
 			return tree, err
 		}
@@ -85,7 +85,7 @@ func (c *checkout) read(ctx context.Context, forced, excluded []string) (string,
 	if err := c.tidy(ctx); err != nil {
 		return "", err
 	}
-	tree, err := c.stage(ctx, forced)
+	tree, err := c.Stage(ctx, forced)
 	if err != nil {
 		return "", err
 	}
@@ -99,16 +99,6 @@ func (c *checkout) withoutStrays(ctx context.Context, tree string, excluded []st
 		return tree, err
 	}
 	if err := c.Unstage(ctx, strays); err != nil {
-		return "", err
-	}
-	return c.WriteTree(ctx)
-}
-
-func (c *checkout) stage(ctx context.Context, forced []string) (string, error) {
-	if err := c.AddAll(ctx); err != nil {
-		return "", err
-	}
-	if err := c.Add(ctx, forced); err != nil {
 		return "", err
 	}
 	return c.WriteTree(ctx)
@@ -181,7 +171,7 @@ func (c *checkout) tidy(ctx context.Context) error {
 	}
 }
 
-// matchesAny reports whether a glob matches the file or a folder above it.
+// liesUnder reports whether a glob matches the file or a folder above it.
 func liesUnder(globs []string, file string) bool {
 	for ; file != "."; file = path.Dir(file) {
 		if slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file) }) {

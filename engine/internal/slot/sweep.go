@@ -92,7 +92,7 @@ func (p *Pool) saveUnknown(ctx context.Context, dir string) (Swept, error) {
 	if err := c.tidy(ctx); err != nil {
 		return Swept{}, err
 	}
-	tree, err := c.stage(ctx, nil)
+	tree, err := c.Stage(ctx, nil)
 	if err != nil {
 		return Swept{}, err
 	}

@@ -41,7 +41,7 @@ func (w *Worker) baselineKey(ctx context.Context, spec step.Spec, gate step.Gate
 	if spec.Facts.Step != builtins.StepBaseline || spec.Gate.Rerun || spec.Facts.Run.DryRun {
 		return ""
 	}
-	tree, err := w.tree(ctx, spec.Gate.Commit)
+	tree, err := w.Repo.Tree(ctx, spec.Gate.Commit)
 	if err != nil {
 		return ""
 	}

@@ -14,7 +14,7 @@ func (w *Worker) merge(ctx context.Context, spec step.Spec) (step.Outcome, error
 	m, o := spec.Merge, begin(spec, builtins.StepMerge)
 	merged := step.Merged{Commit: m.Onto}
 	var err error
-	if merged.Tree, err = w.tree(ctx, m.Onto); err != nil {
+	if merged.Tree, err = w.Repo.Tree(ctx, m.Onto); err != nil {
 		return o, err
 	}
 	var conflict step.Conflict
@@ -40,12 +40,12 @@ func (w *Worker) merge(ctx context.Context, spec step.Spec) (step.Outcome, error
 			merged.Tree = picked.Tree
 		}
 		pick.Base = merged.Commit
-		if pick.Commit, err = w.commit(ctx, merged.Tree, pick.Base, pick.Message); err != nil {
+		if pick.Commit, err = w.Repo.Commit(ctx, merged.Tree, pick.Base, pick.Message); err != nil {
 			return o, err
 		}
 		merged.Picks, merged.Commit, sofar = append(merged.Picks, pick), pick.Commit, pick.Commit
 		if deferred {
-			if sofar, err = w.commit(ctx, picked.Tree, pick.Base, pick.Message); err != nil {
+			if sofar, err = w.Repo.Commit(ctx, picked.Tree, pick.Base, pick.Message); err != nil {
 				return o, err
 			}
 		}
@@ -63,9 +63,9 @@ func (w *Worker) merge(ctx context.Context, spec step.Spec) (step.Outcome, error
 func (w *Worker) pick(ctx context.Context, pick step.Pick, onto string) (picked git.Picked, err error) {
 	switch pick.Base {
 	case pick.Commit:
-		picked.Tree, err = w.tree(ctx, onto)
+		picked.Tree, err = w.Repo.Tree(ctx, onto)
 	case onto:
-		picked.Tree, err = w.tree(ctx, pick.Commit)
+		picked.Tree, err = w.Repo.Tree(ctx, pick.Commit)
 	default:
 		picked, err = w.Repo.Pick(ctx, pick.Base, pick.Commit, onto)
 	}

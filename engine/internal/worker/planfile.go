@@ -50,7 +50,7 @@ func (w *Worker) tick(ctx context.Context, spec step.Spec) (step.Outcome, error)
 	}
 	tree, err := w.Repo.Rewrite(ctx, o.Commit, contents)
 	if err == nil {
-		o.Commit, err = w.commit(ctx, tree, o.Commit, "runplan: "+spec.Name)
+		o.Commit, err = w.Repo.Commit(ctx, tree, o.Commit, "runplan: "+spec.Name)
 	}
 	return o, err
 }
@@ -76,7 +76,7 @@ func (w *Worker) dispatchKeepingPlan(ctx context.Context, spec step.Spec) (step.
 	if err != nil {
 		return o, err
 	}
-	cleaned, err := w.commit(ctx, tree, from, "runplan: "+spec.Name)
+	cleaned, err := w.Repo.Commit(ctx, tree, from, "runplan: "+spec.Name)
 	if err != nil {
 		return o, err
 	}

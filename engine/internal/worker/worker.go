@@ -40,7 +40,6 @@ type Worker struct {
 	hook     lazy.Value[*hook.Hook]
 	toCopy   lazy.Value[[]string]
 	unsaved  sync.Map // step name -> *unsavedWork
-	trees    sync.Map // commit -> tree
 }
 
 // Do carries out a step. Whatever goes wrong in it, even a panic, is an outcome.
@@ -98,24 +97,4 @@ func begin(spec step.Spec, name string) step.Outcome {
 	o.Facts.Step, o.Facts.Exit, o.Facts.Output, o.Facts.Error = name, 0, "", ""
 	o.Facts.TimedOut, o.Facts.Stalled = false, false
 	return o
-}
-
-func (w *Worker) tree(ctx context.Context, commit string) (string, error) {
-	if tree, known := w.trees.Load(commit); known {
-		return tree.(string), nil
-	}
-	tree, err := w.Repo.Tree(ctx, commit)
-	if err == nil {
-		w.trees.Store(commit, tree)
-	}
-	return tree, err
-}
-
-// commit makes a commit, and remembers its tree.
-func (w *Worker) commit(ctx context.Context, tree, parent, message string) (string, error) {
-	commit, err := w.Repo.Commit(ctx, tree, parent, message)
-	if err == nil {
-		w.trees.Store(commit, tree)
-	}
-	return commit, err
 }

@@ -103,20 +103,19 @@ func observe(o *step.Outcome, result process.Result) {
 // step is cancelled.
 func (w *Worker) snapshot(ctx context.Context, ws *workspace, name string) (string, error) {
 	ctx = context.WithoutCancel(ctx)
-	commit, tree, err := ws.Snapshot(ctx, ws.commit, "runplan: "+name)
+	commit, _, err := ws.Snapshot(ctx, ws.commit, "runplan: "+name)
 	if err != nil {
 		return "", err
 	}
-	w.trees.Store(commit, tree)
 	return w.ifChanged(ctx, ws.commit, commit)
 }
 
 func (w *Worker) ifChanged(ctx context.Context, from, commit string) (string, error) {
-	before, err := w.tree(ctx, from)
+	before, err := w.Repo.Tree(ctx, from)
 	if err != nil {
 		return "", err
 	}
-	after, err := w.tree(ctx, commit)
+	after, err := w.Repo.Tree(ctx, commit)
 	if before == after {
 		return from, err
 	}
