@@ -80,10 +80,14 @@ func (b *gateBook) costClass(gate step.GateCommand) int {
 	return bits.Len64(uint64(b.took[gate.Run] / (100 * time.Millisecond)))
 }
 
-// gateApplies asks a gate's condition about each task that would land.
+// gateApplies asks a gate's condition about each task that would land. On
+// the base every file counts as changed, so that a gate's old failures are known.
 func (m *machine) gateApplies(gate builtins.Gate, t *task, facts builtins.Facts) (bool, error) {
 	for _, member := range m.withCarried(t) {
 		facts.Task, facts.Change = m.taskFacts(member), member.Change
+		if facts.Step == builtins.StepBaseline {
+			facts.Change.Files = slices.Concat(m.baseFiles, facts.Change.Files)
+		}
 		if applies, err := gate.When.Holds(facts); applies || err != nil {
 			return applies, err
 		}

@@ -26,7 +26,8 @@ type setup struct {
 	facts     builtins.Facts // the settings, the host, the run and the plan
 	steered   bool           // by `retry` or `resume`, which leave other quarantined tasks as they are
 	declared  []builtins.Gate
-	detect    bool // no gate is declared, so toolchains offer theirs
+	baseFiles []string // while the branch is still at its base
+	detect    bool     // no gate is declared, so toolchains offer theirs
 }
 
 // machine is the whole coordinator as a pure state machine: the time and the

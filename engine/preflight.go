@@ -27,6 +27,9 @@ func (r *runner) preflight(ctx context.Context, start *position) error {
 	if err != nil {
 		return err
 	}
+	if start.tip == r.base {
+		r.baseFiles = files
+	}
 	if r.detect {
 		// The base's too, so that a restart forgets no gate that a task deleted.
 		for _, commit := range slices.Compact([]string{r.base, start.tip}) {
