@@ -22,7 +22,7 @@ const listenEvery = 200 * time.Millisecond
 // listen delivers the requests that were appended after this start began, until ctx ends.
 func (r *runner) listen(ctx context.Context) <-chan record.Request {
 	requests := make(chan record.Request)
-	follower, heard := journal.Follower{Path: layout.Journal(r.state)}, maps.Clone(r.heard)
+	follower, heard := r.read, maps.Clone(r.heard)
 	if heard == nil {
 		return nil // a rehearsal
 	}

@@ -18,6 +18,7 @@ import (
 
 // position is where a run stands as it starts.
 type position struct {
+	ledger    record.Ledger
 	history   *history
 	tip       string
 	hasBase   bool // the base is pinned by its ref
@@ -39,11 +40,15 @@ func (p position) isUntouched(base string) bool {
 
 // locate finds the run's base and tip, and reads its journal. It writes nothing.
 func (r *runner) locate(ctx context.Context) (position, error) {
-	records, err := journal.Read(layout.Journal(r.state))
+	r.read = journal.Follower{Path: layout.Journal(r.state)}
+	records, _, err := r.read.Next()
 	if err != nil {
 		return position{}, journal.Fault(err)
 	}
 	p := position{history: readHistory(records)}
+	for _, written := range records {
+		p.ledger.Add(written)
+	}
 	earlier := p.history.start
 
 	pinned, _ := r.repo.Resolve(ctx, r.name.BaseRef())

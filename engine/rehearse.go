@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"runplan/engine/internal/journal"
+	"runplan/engine/internal/layout"
 	"runplan/engine/internal/record"
 )
 
@@ -17,7 +19,7 @@ func (r *runner) rehearse(ctx context.Context, start position) (*Result, error) 
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	r.state = scratch
+	r.state, r.read, start.ledger = scratch, journal.Follower{Path: layout.Journal(scratch)}, record.Ledger{}
 	r.useSlots(r.worker.SlotsDir + "." + filepath.Base(scratch))
 	if r.fleet != nil {
 		r.fleet.Local = r.worker

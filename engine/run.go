@@ -38,6 +38,7 @@ type runner struct {
 	heard       map[string]bool // the ids of the requests that it knows of
 	baseRef     string
 	unlock      func()
+	read        journal.Follower // as far as the journal went when this start began
 	journal     *journal.Writer
 	ledger      record.Ledger
 	notifier    *notify.Notifier

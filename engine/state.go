@@ -62,12 +62,12 @@ func (r *runner) note(note record.Note) {
 
 // openState opens the journal and the worktree pool, and writes the snapshots.
 func (r *runner) openState(start position) error {
-	writer, earlier, err := journal.Open(layout.Journal(r.state))
+	writer, since, err := r.read.Open()
 	if err != nil {
 		return journal.Fault(err)
 	}
-	r.journal = writer
-	for _, written := range earlier {
+	r.journal, r.ledger = writer, start.ledger
+	for _, written := range since {
 		r.ledger.Add(written)
 	}
 	r.worker.State, r.worker.Runconfig = r.state, r.runconfig(start)

@@ -16,6 +16,7 @@ type Follower struct {
 
 	offset int64
 	lines  int
+	seq    int    // the highest so far
 	last   []byte // what lies just before offset, to notice a rewritten file
 }
 
@@ -41,6 +42,9 @@ func (f *Follower) Next() (records []Record, anew bool, err error) {
 		f.offset += int64(sound)
 		f.lines += bytes.Count(read, []byte("\n"))
 		f.last = bytes.Clone(read[bytes.LastIndexByte(bytes.TrimSpace(read), '\n')+1:])
+	}
+	for _, r := range records {
+		f.seq = max(f.seq, r.Seq)
 	}
 	return records, false, err
 }

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,6 +45,40 @@ func TestFollowerReadsEachRecordOnce(t *testing.T) {
 	_, _, err := follower.Next()
 	if corrupt, ok := errors.AsType[*CorruptError](err); !ok || corrupt.Line != 3 {
 		t.Errorf("a bad third line gave %v", err)
+	}
+}
+
+func TestAWriterGoesOnFromAFollower(t *testing.T) {
+	const a, b = `{"v":1,"seq":7,"kind":"a"}`, `{"v":1,"seq":8,"kind":"b"}`
+	for _, c := range []struct{ name, read, added, want string }{
+		{"no file", "", "", "1z"},
+		{"whole", a + "\n", "", "7a8z"},
+		{"no last newline", a, "", "7a8z"},
+		{"torn", a + "\n" + b[:9], "", "7a8z"},
+		{"added to meanwhile", a, "\n" + b + "\n", "7a8b9z"},
+	} {
+		follower := Follower{Path: filepath.Join(t.TempDir(), "journal.jsonl")}
+		save := func(text string) {
+			if text != "" && os.WriteFile(follower.Path, []byte(text), 0o644) != nil {
+				t.Fatal(c.name)
+			}
+		}
+		save(c.read)
+		_, _, _ = follower.Next()
+		save(c.read + c.added)
+		w, since, err := follower.Open()
+		if err != nil || len(since) != strings.Count(c.added, "kind") {
+			t.Fatalf("%s: opened with %v, %v", c.name, since, err)
+		}
+		err = errors.Join(w.Append(Record{Kind: "z"}), w.Close())
+		all, unread := Read(follower.Path)
+		got := ""
+		for _, r := range all {
+			got += fmt.Sprint(r.Seq, r.Kind)
+		}
+		if got != c.want || err != nil || unread != nil {
+			t.Errorf("%s: got %q, %v, %v; want %q", c.name, got, err, unread, c.want)
+		}
 	}
 }
 

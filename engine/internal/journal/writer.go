@@ -48,26 +48,31 @@ type Writer struct {
 
 // Open returns a writer for the journal at path, which it creates if need be,
 // and the records already there. It cuts off a torn last line.
-func Open(path string) (*Writer, []Record, error) {
+func Open(path string) (*Writer, []Record, error) { return (&Follower{Path: path}).Open() }
+
+// Open is the function [Open], but reads only the records that the follower has not.
+func (f *Follower) Open() (*Writer, []Record, error) {
+	path := f.Path
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, nil, fmt.Errorf("open the journal: %w", err)
 	}
-	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
 		return nil, nil, fmt.Errorf("open the journal: %w", err)
 	}
-	w, records, err := resume(f)
+	w, records, err := resume(file, *f)
 	if err != nil {
-		_ = f.Close()
+		_ = file.Close()
 		return nil, nil, err
 	}
 	syncFolder(filepath.Dir(path))
 	return w, records, nil
 }
 
-func resume(f *os.File) (*Writer, []Record, error) {
+func resume(f *os.File, read Follower) (*Writer, []Record, error) {
 	defer exclusively(f)()
-	w := &Writer{path: f.Name(), file: f}
+	w := &Writer{path: f.Name(), file: f, seq: read.seq, sound: read.offset}
+	w.unended = len(read.last) > 0 && !bytes.HasSuffix(read.last, []byte("\n"))
 	records, err := w.catchUp()
 	return w, records, err
 }
