@@ -14,7 +14,7 @@ import (
 
 const (
 	costTasks  = 20
-	costRounds = 3
+	costRounds = 5
 )
 
 type contestant struct {
@@ -39,7 +39,11 @@ func BenchmarkCostPerTask(b *testing.B) {
 		{"ralphy, 3 workers", unshare + " --map-root-user --net " + peer + " --claude --parallel --max-parallel 3 --fast --no-browser", "main"},
 		{"runplan, 1 job, sandboxed", "PATH=$PATH:" + tools + "/bubblewrap/bin; " + runplanCommand("--gate true --jobs 1 --policy ../sandbox.hcl"), "runplan/p"},
 	}
-	for _, files := range []int{50, 10_000} {
+	for _, size := range []struct {
+		files                          int
+		ofPlain, ofTuned, peerOverOurs aim
+	}{{50, atMost(0.8), nil, atLeast(3)}, {10_000, atMost(0.2), atMost(1.5), atLeast(5)}} {
+		files := size.files
 		b.Run(fmt.Sprint(files, " files"), func(b *testing.B) {
 			p := newArena(b, binary, files, independentTasks(costTasks))
 			p.run("mv", p.repo, filepath.Join(p.dir, "origin"))
@@ -53,9 +57,14 @@ func BenchmarkCostPerTask(b *testing.B) {
 			for i, c := range contestants {
 				fmt.Printf("  %-26s %-26s ms a task, %5.1f git processes\n", c.name, spread(ms[i]), p.gitProcesses(c)/costTasks)
 			}
-			for _, pair := range [][2]int{{0, 1}, {0, 2}, {4, 3}, {4, 0}, {5, 0}} {
-				fmt.Printf("  %-48s %s\n", contestants[pair[0]].name+" / "+contestants[pair[1]].name, spread(ratios(ms[pair[0]], ms[pair[1]])))
+			compare := func(over, under int, against aim) {
+				show(contestants[over].name+" / "+contestants[under].name, ratios(ms[over], ms[under]), against)
 			}
+			compare(0, 1, size.ofPlain)
+			compare(0, 2, size.ofTuned)
+			compare(4, 3, size.peerOverOurs)
+			compare(4, 0, size.peerOverOurs)
+			compare(5, 0, nil)
 		})
 	}
 }

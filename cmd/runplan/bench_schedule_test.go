@@ -19,10 +19,15 @@ const (
 func BenchmarkFinishTime(b *testing.B) {
 	binary := buildRunplan(b, "")
 	for _, c := range []struct {
-		name  string
-		tasks func(*rand.Rand) []benchTask
-		red   int // tasks that are red only when merged
-	}{{"24 tasks of 3 to 6 s", wideGraph, 0}, {"a deep, uneven graph", deepGraph, 0}, {"24 tasks, 2 red when merged", wideGraph, 2}} {
+		name             string
+		tasks            func(*rand.Rand) []benchTask
+		red              int // tasks that are red only when merged
+		ofBest, gateRuns aim
+	}{
+		{"24 tasks of 3 to 6 s", wideGraph, 0, atMost(1.15), atMost(1.5)},
+		{"a deep, uneven graph", deepGraph, 0, atMost(1.15), atMost(1.5)},
+		{"24 tasks, 2 red when merged", wideGraph, 2, atMost(1.5), nil},
+	} {
 		var overBest, gateRuns []float64
 		for seed := range uint64(3) {
 			random := rand.New(rand.NewPCG(seed, 0))
@@ -39,7 +44,8 @@ func BenchmarkFinishTime(b *testing.B) {
 			overBest = append(overBest, took.seconds/bestSchedule(tasks))
 			gateRuns = append(gateRuns, float64(strings.Count(p.read("gate-runs"), "\n"))/float64(len(tasks)))
 		}
-		fmt.Printf("  %-30s %-24s of the best; %s gate runs a task\n", c.name, spread(overBest), spread(gateRuns))
+		show(c.name+" / the best schedule", overBest, c.ofBest)
+		show("  gate runs a task", gateRuns, c.gateRuns)
 	}
 }
 
@@ -79,22 +85,4 @@ func deepGraph(random *rand.Rand) []benchTask {
 		}
 	}
 	return tasks
-}
-
-// BenchmarkScale sets 1,000 tasks against 100, and a resume against its run.
-func BenchmarkScale(b *testing.B) {
-	binary, command := buildRunplan(b, ""), runplanCommand("--gate true")
-	var growth, resume, status, memory []float64
-	for range 3 {
-		small := newArena(b, binary, 50, independentTasks(100)).timed(command)
-		p := newArena(b, binary, 50, independentTasks(1000))
-		large, again := p.timed(command), p.timed(command)
-		growth, resume = append(growth, large.seconds/small.seconds), append(resume, again.seconds/large.seconds)
-		status = append(status, p.timed("exec runplan status").seconds/large.seconds)
-		memory = append(memory, max(large.peakMB, again.peakMB))
-	}
-	fmt.Printf("  1,000 tasks / 100 tasks        %s\n", spread(growth))
-	fmt.Printf("  a resume with nothing to do    %s of that run\n", spread(resume))
-	fmt.Printf("  status                         %s of that run\n", spread(status))
-	fmt.Printf("  peak memory                    %s MB\n", spread(memory))
 }

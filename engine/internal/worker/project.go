@@ -45,6 +45,11 @@ func (r *recentProjects) add(p *project) {
 	r.projects = append(r.projects[max(0, len(r.projects)-mostRecentProjects):], p)
 }
 
+func (w *Worker) toolchains() []builtins.Toolchain {
+	w.projects.resolve.Do(func() { w.projects.blocks = toolchain.Resolve(w.Policy.Toolchains) })
+	return w.projects.blocks
+}
+
 func (w *Worker) project(ctx context.Context, commit string) (*project, error) {
 	tree, err := w.Repo.Tree(ctx, commit)
 	if err != nil {
@@ -54,8 +59,7 @@ func (w *Worker) project(ctx context.Context, commit string) (*project, error) {
 		return known, nil
 	}
 	files, err := w.Repo.Files(ctx, tree)
-	w.projects.resolve.Do(func() { w.projects.blocks = toolchain.Resolve(w.Policy.Toolchains) })
-	blocks := w.projects.blocks
+	blocks := w.toolchains()
 	found := toolchain.Detect(blocks, files, func(path string) []byte {
 		contents, unread := w.Repo.ReadFiles(ctx, tree, []string{path})
 		err = cmp.Or(err, unread)

@@ -24,7 +24,7 @@ func (w *Worker) provision(ctx context.Context, spec step.Spec, ws *workspace) (
 	if !spec.Facts.Settings.Online {
 		var introducible []builtins.Toolchain
 		if spec.Dispatch != nil {
-			introducible = w.Policy.Toolchains
+			introducible = w.toolchains()
 		}
 		ws.env = toolchain.Offline(ws.env, p.toolchains, introducible)
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -51,7 +52,8 @@ func BenchmarkProvision(b *testing.B) {
 		}
 		return ws
 	}
-	for round := range 5 {
+	var ofNpm [3][]float64
+	for range 5 {
 		npm := seconds(func() {
 			install := exec.Command("npm", "ci", "--offline", "--no-audit", "--no-fund")
 			install.Dir = dir
@@ -65,10 +67,15 @@ func BenchmarkProvision(b *testing.B) {
 		cloned := seconds(func() { provision().leave() })
 		first.leave()
 		reused := seconds(func() { provision().leave() })
-		fmt.Printf("  round %d: npm ci --offline %.2f s; of that, a fresh slot %.2f, a cloned one %.2f, a reused one %.3f\n",
-			round+1, npm, fresh/npm, cloned/npm, reused/npm)
+		for i, took := range []float64{fresh, cloned, reused} {
+			ofNpm[i] = append(ofNpm[i], took/npm)
+		}
 		if err := errors.Join(w.Slots.Close(), os.RemoveAll(filepath.Join(dir, "node_modules"))); err != nil {
 			b.Fatal(err)
 		}
+	}
+	for i, kind := range []string{"fresh", "cloned", "reused"} {
+		slices.Sort(ofNpm[i])
+		fmt.Printf("  a %-6s slot / npm ci --offline  %.3f (%.3f to %.3f)\n", kind, ofNpm[i][2], ofNpm[i][0], ofNpm[i][4])
 	}
 }
