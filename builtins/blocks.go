@@ -52,7 +52,7 @@ const LevelWarn = "warn"
 type Check struct {
 	dsl.Block
 	Step     string           `hcl:"step,required" enum:"@steps" doc:"The step that it follows."`
-	When     dsl.Condition    `hcl:"when" doc:"When it applies. Default: always. On the base, change.files lists every file."`
+	When     dsl.Condition    `hcl:"when" doc:"When it applies. Default: always."`
 	Require  dsl.Condition    `hcl:"require,required" doc:"What must hold."`
 	Class    string           `hcl:"class" ref:"class" doc:"The class of its failure. A warning needs none, nor does a check at step doctor."`
 	Level    string           `hcl:"level" enum:"error,warn,block,unknown" default:"\"error\"" doc:"A warning is only reported. block and unknown are for step doctor."`
@@ -76,7 +76,7 @@ type Ladder struct {
 // Rung is one thing to try. Its name is its action.
 type Rung struct {
 	dsl.Block `enum:"@actions"`
-	When      dsl.Condition `hcl:"when" doc:"When it applies. Default: always. On the base, change.files lists every file."`
+	When      dsl.Condition `hcl:"when" doc:"When it applies. Default: always."`
 	Use       string        `hcl:"use" ref:"repair" doc:"repair: the repair block to run."`
 	Tier      string        `hcl:"tier" enum:"standard,high" doc:"fix, merge, review, retry: the seat's tier."`
 	Prompt    string        `hcl:"prompt" ref:"prompt" doc:"fix, merge, review: the prompt block. Default: the one named for the role."`
