@@ -133,7 +133,7 @@ func (d *decoder) decodeBody(syntax *hclsyntax.Block, value reflect.Value, extra
 		} else if !slices.Contains(extra, name) {
 			known := append(attributes.names(), extra...)
 			d.reportAttribute(syntax.Type, attribute, known, blocks)
-			meant = append(meant, nearest(name, known))
+			meant = append(meant, Nearest(name, known))
 		}
 	}
 	for _, f := range attributes {
@@ -148,7 +148,7 @@ func (d *decoder) decodeBody(syntax *hclsyntax.Block, value reflect.Value, extra
 
 func (d *decoder) reportAttribute(owner string, attribute *hclsyntax.Attribute, known []string, blocks fields) {
 	cure := Suggest(attribute.Name, known)
-	if block := nearest(attribute.Name, blocks.names()); block != "" && nearest(attribute.Name, known) == "" {
+	if block := Nearest(attribute.Name, blocks.names()); block != "" && Nearest(attribute.Name, known) == "" {
 		cure = fmt.Sprintf(`Write each as a block, with no equals sign: %s "name" { … }.`, block)
 	}
 	d.report(d.file.at(attribute.NameRange), fmt.Sprintf("%s has no attribute %q", owner, attribute.Name), cure)

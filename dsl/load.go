@@ -132,7 +132,7 @@ func (l *Loaded) resolve(r *reporter, references []reference) {
 			r.count++
 		default:
 			cure := fmt.Sprintf("Declare it: %s %q { … }.", ref.kind, ref.name)
-			if match := nearest(ref.name, l.Names(ref.kind)); match != "" {
+			if match := Nearest(ref.name, l.Names(ref.kind)); match != "" {
 				cure = fmt.Sprintf("Did you mean %q? If not, declare it: %s %q { … }.", match, ref.kind, ref.name)
 			}
 			r.report(ref.at, fmt.Sprintf("unknown %s %q", ref.kind, ref.name), cure)

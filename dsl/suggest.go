@@ -10,7 +10,7 @@ import (
 
 // Suggest says what to write instead of a name that is not among the known ones.
 func Suggest(name string, known []string) string {
-	if match := nearest(name, known); match != "" {
+	if match := Nearest(name, known); match != "" {
 		return fmt.Sprintf("Did you mean %q?", match)
 	}
 	const most = 24
@@ -23,14 +23,14 @@ func Suggest(name string, known []string) string {
 	return "Choose from: " + strings.Join(known, ", ") + "."
 }
 
-// nearest finds the likely meaning of a slip of the fingers, or else of a name
-// that is half remembered, such as exit_code for exit.
-func nearest(name string, known []string) string {
+// Nearest finds the likely meaning of a slip of the fingers, or else of a name
+// that is half remembered, such as exit_code for exit. It is "" if none is near.
+func Nearest(name string, known []string) string {
 	if name == "" || len(name) > 100 {
 		return ""
 	}
 	name = strings.ToLower(name)
-	best, least := "", min(3, len(name)/3+1)+1
+	best, least := "", min(3, len(name)/3+1, len(name)-1)+1
 	for _, candidate := range known {
 		if distance := typoDistance(name, strings.ToLower(candidate)); distance < least {
 			best, least = candidate, distance

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/agext/levenshtein"
-
+	"runplan/dsl"
 	"runplan/engine/plan/internal/tree"
 )
 
@@ -71,18 +70,12 @@ func titleFrom(text string) string {
 
 // suggestion returns a question that offers the nearest name, or "".
 func suggestion(name string, known []string) string {
-	const maxCandidates, maxLength = 500, 64
-	if len(known) > maxCandidates || len(name) > maxLength {
+	const maxCandidates = 500 // each of a large plan's references may be wrong
+	if len(known) > maxCandidates {
 		return ""
 	}
-	best, least := "", min(3, len(name)/2+1)
-	for _, candidate := range known {
-		if d := levenshtein.Distance(strings.ToLower(name), strings.ToLower(candidate), nil); d < least {
-			best, least = candidate, d
-		}
+	if meant := dsl.Nearest(name, known); meant != "" {
+		return ` (did you mean "` + meant + `"?)`
 	}
-	if best == "" {
-		return ""
-	}
-	return ` (did you mean "` + best + `"?)`
+	return ""
 }

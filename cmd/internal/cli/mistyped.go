@@ -5,8 +5,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/agext/levenshtein"
 	"github.com/spf13/pflag"
+
+	"runplan/dsl"
 )
 
 func (p *Program) mistyped(typed, meant string) error {
@@ -22,7 +23,7 @@ func (p *Program) commandMeant(word string) string {
 	for _, cmd := range p.Commands() {
 		names = append(names, strings.Fields(cmd.Name)[0])
 	}
-	return nearest(word, append(names, "help"))
+	return dsl.Nearest(word, append(names, "help"))
 }
 
 // flagMeant returns a sentence, and a space, if err is of a long flag that resembles a known one.
@@ -33,19 +34,8 @@ func flagMeant(flags *pflag.FlagSet, err error) string {
 	}
 	var names []string
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	if meant := nearest(unknown.GetSpecifiedName(), names); meant != "" {
+	if meant := dsl.Nearest(unknown.GetSpecifiedName(), names); meant != "" {
 		return "Did you mean --" + meant + "? "
 	}
 	return ""
-}
-
-// nearest returns the name that is fewest slips from word, if that is two or less.
-func nearest(word string, names []string) string {
-	meant, least := "", 3
-	for _, name := range names {
-		if distance := levenshtein.Distance(word, name, nil); distance < least {
-			meant, least = name, distance
-		}
-	}
-	return meant
 }

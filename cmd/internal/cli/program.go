@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"runplan/dsl"
 	"runplan/engine/policy"
 )
 
@@ -120,18 +121,18 @@ func (p *Program) find(args []string) (*Command, []string, error) {
 			return cmd, slices.Concat(args[:at], args[end:]), nil
 		}
 		if name[0] == args[at] {
-			family = append(family, cmd.Name)
+			family = append(family, name[1])
 		}
 	}
 	if len(family) > 0 {
 		if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
 			return nil, args, nil
 		}
-		typed := strings.Join(args[at:min(at+2, len(args))], " ")
-		if meant := nearest(typed, family); meant != "" {
-			return nil, nil, p.mistyped(typed, meant)
+		typed := args[at:min(at+2, len(args))]
+		if meant := dsl.Nearest(strings.Join(typed[1:], ""), family); meant != "" {
+			return nil, nil, p.mistyped(strings.Join(typed, " "), args[at]+" "+meant)
 		}
-		return nil, nil, Usagef("say which: %s.", strings.Join(family, ", "))
+		return nil, nil, Usagef("say which: %s %s.", args[at], strings.Join(family, ", "+args[at]+" "))
 	}
 	if meant := p.commandMeant(args[at]); meant != "" {
 		return nil, nil, p.mistyped(args[at], meant)
