@@ -57,6 +57,14 @@ func fleetSeats(here seats, flag string, notHere error) (seats, error) {
 	return here, notHere
 }
 
+// warnOfFleet tells a start on this machine that the last one was not.
+func (r *runner) warnOfFleet(last record.Start) {
+	if last.Fleet != "" && r.options.Fleet == nil {
+		r.warnings = append(r.warnings, record.Note{Topic: "fleet", Message: "This run has used a fleet, and now goes on on this machine, " +
+			"without any work that is still with its workers. The run, resume and retry of runplan-fleet would use the fleet."})
+	}
+}
+
 // joinFleet reaches the server and the remote.
 func (r *runner) joinFleet(ctx context.Context, start position) error {
 	remote, err := git.FindRemote(ctx, cmp.Or(r.options.Dir, "."), r.options.Fleet.Remote)

@@ -25,6 +25,9 @@ type history struct {
 	unanswered []journal.Record           // requests, in order
 	aside      map[string]*record.Stopped // by task: skipped by a person
 	retries    map[string]*record.Retry   // by task: asked for, and not yet ended
+
+	// undo puts back, by task, what the latest start cleared to give it another go.
+	undo map[string]func()
 }
 
 // past is what the journal says of one task.
@@ -39,7 +42,7 @@ type past struct {
 }
 
 func readHistory(records []journal.Record) *history {
-	h := &history{tasks: map[string]*past{}, settled: map[string]bool{}, spent: map[string]spending{}}
+	h := &history{tasks: map[string]*past{}, settled: map[string]bool{}, spent: map[string]spending{}, undo: map[string]func(){}}
 	h.heard, h.aside, h.retries = map[string]bool{}, map[string]*record.Stopped{}, map[string]*record.Retry{}
 	for _, r := range records {
 		h.addOfRun(r)
@@ -56,6 +59,16 @@ func (h *history) addOfRun(r journal.Record) {
 	case record.RunStart:
 		h.start = record.Detail[record.Start](r)
 		h.tip = h.start.Tip
+		clear(h.undo)
+	case record.TaskAfresh:
+		if id := r.Task; h.tasks[id] != nil && h.undo[id] == nil {
+			before, aside, retry := *h.tasks[id], h.aside[id], h.retries[id]
+			h.undo[id] = func() { h.tasks[id], h.aside[id], h.retries[id] = &before, aside, retry }
+		}
+	case record.RunRefused:
+		for _, undo := range h.undo {
+			undo()
+		}
 	case record.RunDone:
 		for _, p := range h.tasks {
 			p.released = p.status == quarantined

@@ -81,6 +81,7 @@ func (r *runner) locate(ctx context.Context) (position, error) {
 		r.options.Gates = earlier.Gates
 	}
 	r.chooseGates()
+	r.warnOfFleet(earlier)
 	return p, nil
 }
 

@@ -234,7 +234,10 @@ func TestRealFleetCancelsTheRemoteProcessTree(t *testing.T) {
 	run.says("t1: 1-implementer went to the worker " + l.started("t1", 1))
 	l.contains("the status of a running step", l.runplan("status"), l.started("t1", 1))
 
-	l.runplan("skip", "t2")
+	run.says("t2: 1-implementer went to the worker")
+	l.contains("the pause", l.runplan("pause"), "t1/1-implementer on the worker "+l.started("t1", 1))
+	l.runplan("resume")
+	l.contains("the skip", l.runplan("skip", "t2"), "asked: t2/1-implementer on the worker "+l.started("t2", 1)+".")
 	run.says("t2: skipped")
 	gone("t2")
 	run.signal(syscall.SIGINT)

@@ -19,12 +19,17 @@ type past struct {
 
 func (l *landing) readPast(records []journal.Record) {
 	var ledger record.Ledger
+	var earlier record.Start
 	l.past.green = map[string]bool{}
 	for _, r := range records {
 		ledger.Add(r)
 		switch r.Kind {
 		case record.RunStart:
-			l.past.start = record.Detail[record.Start](r)
+			earlier, l.past.start = l.past.start, record.Detail[record.Start](r)
+		case record.RunRefused:
+			if earlier.Run != "" { // the gates and policy of a refused start judged no work
+				l.past.start = earlier
+			}
 		case record.TaskLanded, record.ChoreDone:
 			l.past.add(record.Detail[record.Landed](r).Gated)
 		case record.RunLanded:

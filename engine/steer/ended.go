@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"runplan/builtins"
 	"runplan/engine"
 	"runplan/engine/fault"
-	"runplan/engine/internal/git"
 	"runplan/engine/internal/journal"
 	"runplan/engine/internal/record"
 	"runplan/engine/internal/seal"
@@ -36,9 +34,9 @@ func (r *run) whenEnded(ctx context.Context, order Order, request record.Request
 			reply.Message += r.advise(summary.Quarantined[0].Task, " A quarantined task gets another go with `runplan retry RUN TASK`.")
 		}
 		return nil
-	case len(r.away) > 0 && !order.OnFleet:
+	case r.agentsAway() > 0 && !order.OnFleet:
 		advice := record.Advice{Run: string(r.name), Task: request.Task, OnFleet: true}
-		return refused("the run %s left %s with its fleet. %s", r.name, record.Count(len(r.away), "agent"),
+		return refused("the run %s left %s with its fleet. %s", r.name, record.Count(r.agentsAway(), "agent"),
 			advice.Fill("`runplan "+order.Verb+" RUN TASK` collects that work. `runplan PLAN` goes on without it, on this machine."))
 	}
 	if err := seal.Put(r.state, &request); err != nil {
@@ -46,9 +44,6 @@ func (r *run) whenEnded(ctx context.Context, order Order, request record.Request
 	}
 	options, err := r.restart(ctx, order)
 	options.Request, reply.Start = &request, &options
-	if r.onFleet && !order.OnFleet {
-		reply.Warnings = append(reply.Warnings, "This run has used a fleet, and now goes on on this machine. `runplan-fleet "+order.Verb+"` with --remote would use the fleet.")
-	}
 	return err
 }
 
@@ -80,42 +75,20 @@ func (r *run) skipEnded(id string, reply *Reply) error {
 // restart fills in what an order leaves out from the run's last start. The
 // engine keeps the gates. Permissions are only ever the order's.
 func (r *run) restart(ctx context.Context, order Order) (engine.Options, error) {
-	o, given := order.Options, r.start.Given
-	o.Dir = r.checkout(ctx)
-	at := func(path string) string {
-		if path == "" || filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(o.Dir, path)
-	}
-	o.Name, o.Plan, o.Only = string(r.name), at(r.start.Plan), given.Only
+	start := r.start.Located(ctx, r.repo)
+	o, given := order.Options, start.Given
+	o.Dir, o.Name, o.Plan, o.Only = given.Dir, string(r.name), start.Plan, given.Only
 	o.PlanOptions = plan.Options{Format: given.Format, Tag: given.Tag, Batch: given.Batch}
-	o.Agent = cmp.Or(o.Agent, given.Agent, at(given.Wrapper))
+	o.Agent = cmp.Or(o.Agent, given.Agent, given.Wrapper)
 	o.BudgetUSD, o.Offline = cmp.Or(o.BudgetUSD, given.BudgetUSD), o.Offline || given.Offline && !order.Online
-	if !r.onFleet || order.OnFleet { // a fleet's jobs would swamp one machine
+	if start.Fleet == "" || order.OnFleet { // a fleet's jobs would swamp one machine
 		o.Jobs = cmp.Or(o.Jobs, given.Jobs)
 	}
 	if len(o.Policies) == 0 {
-		for _, path := range given.Policies {
-			o.Policies = append(o.Policies, at(path))
-		}
+		o.Policies = given.Policies
 	}
 	if _, err := os.Stat(o.Plan); err != nil {
 		return o, fault.Invalid(builtins.ClassPlanInvalid, fmt.Errorf("the plan of the run %s is no longer at %s. Put it back there.", r.name, o.Plan))
 	}
 	return o, r.refuseRescuedJudges(ctx, o)
-}
-
-// checkout is the one that the run was started in, unless that is gone or
-// belongs to another copy of the repository.
-func (r *run) checkout(ctx context.Context) string {
-	if dir := r.start.Given.Dir; dir != "" && dir != r.repo.Root {
-		if then, err := git.Open(ctx, dir); err == nil {
-			defer then.Close()
-			if then.CommonDir == r.repo.CommonDir {
-				return then.Root
-			}
-		}
-	}
-	return r.repo.Root
 }

@@ -87,7 +87,9 @@ func Send(ctx context.Context, dir string, order Order) (*Reply, error) {
 		return nil, err
 	}
 	if journal.Owner(run.state) != nil {
+		met := run.stepsMetBy(order)
 		if err := run.ask(ctx, request, order.Wait, reply); !errors.Is(err, errEnded) {
+			reply.Message += met
 			return reply, err
 		}
 	}
@@ -104,10 +106,9 @@ type run struct {
 
 	ledger  record.Ledger
 	start   record.Start
-	done    bool // its last start ended with a report
-	stopped bool // by a person
-	onFleet bool
-	away    map[string]bool // the agents that its last start sent to a fleet, and did not see end
+	done    bool                   // its last start ended with a report
+	stopped bool                   // by a person
+	away    map[string]record.Step // by name: those that its last start sent to a fleet, and has not seen end
 	answers map[string]record.Answer
 }
 
@@ -160,19 +161,17 @@ func (r *run) read() error {
 		switch written.Kind {
 		case record.RunStart:
 			r.start, r.done, r.stopped = record.Detail[record.Start](written), false, false
-			r.away = map[string]bool{}
+			r.away = map[string]record.Step{}
 		case record.RunStopped:
 			r.stopped = true
 		case record.RunDone:
 			r.done = true
 		case record.StepStarted:
-			if step := record.Detail[record.Step](written); r.start.Fleet != "" && step.Kind == record.StepAgent {
-				r.away[step.Name] = true
+			if step := record.Detail[record.Step](written); r.start.Fleet != "" {
+				r.away[step.Name] = step
 			}
 		case record.StepEnded:
-			step := record.Detail[record.Step](written)
-			r.onFleet = step.Worker != "" || r.onFleet
-			delete(r.away, step.Name)
+			delete(r.away, record.Detail[record.Step](written).Name)
 		case record.SteerAnswered:
 			answer := record.Detail[record.Answer](written)
 			r.answers[answer.ID] = answer

@@ -61,7 +61,8 @@ func AddCost(a, b float64) float64 {
 type Ledger struct {
 	start    Start
 	tasks    map[string]*standing
-	known    []string // every task of every start, in order of appearance
+	before   map[string]standing // how the latest start found those that had not landed
+	known    []string            // every task of every start, in order of appearance
 	repaired []Repaired
 	notes    []Note
 	rescues  []string // the branches that a task's own ending has named
@@ -81,6 +82,8 @@ func (l *Ledger) Add(r journal.Record) {
 	switch r.Kind {
 	case RunStart:
 		l.open(Detail[Start](r))
+	case RunRefused:
+		l.undoStart()
 	case AgentEnded:
 		l.costUSD = AddCost(l.costUSD, Detail[Dispatched](r).CostUSD)
 	case AcceptanceAudited:
@@ -108,15 +111,27 @@ func (l *Ledger) Add(r journal.Record) {
 }
 
 func (l *Ledger) open(start Start) {
-	l.start = start
+	l.start, l.before = start, map[string]standing{}
 	l.notes = slices.DeleteFunc(l.notes, func(n Note) bool { return n.Task == "" && !n.Lasting })
-	for _, task := range l.tasks {
+	for id, task := range l.tasks {
+		if task.status != StatusLanded {
+			l.before[id] = *task
+		}
 		if task.status == StatusSkipped || task.status == StatusPending {
 			task.status, task.stopped = "", Stopped{}
 		}
 	}
 	for _, task := range start.Tasks {
 		l.task(task.ID).title = task.Title
+	}
+}
+
+// undoStart gives the tasks their causes back: a refused start has tried none again.
+func (l *Ledger) undoStart() {
+	for id, before := range l.before {
+		if task := l.tasks[id]; task.status == "" && task.title == before.title {
+			*task = before
+		}
 	}
 }
 

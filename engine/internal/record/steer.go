@@ -55,22 +55,6 @@ type Answer struct {
 	Message string `json:"message"`
 }
 
-// Given is what a start's command line said, less its permissions: all that
-// `retry` and `resume` may take over. A relative path is from Dir.
-type Given struct {
-	Dir       string   `json:"dir"` // the checkout
-	Agent     string   `json:"agent,omitempty"`
-	Wrapper   string   `json:"wrapper,omitempty"` // instead of Agent
-	Policies  []string `json:"policies,omitempty"`
-	Only      string   `json:"only,omitempty"`
-	Format    string   `json:"format,omitempty"`
-	Tag       string   `json:"tag,omitempty"`
-	Batch     bool     `json:"batch,omitempty"`
-	Jobs      int      `json:"jobs,omitempty"`
-	Offline   bool     `json:"offline,omitempty"`
-	BudgetUSD float64  `json:"budgetUsd,omitempty"`
-}
-
 // SkippedByHand is the detail of the record that sets a task aside until it is retried.
 func SkippedByHand(task, title, work string) Stopped {
 	message := "It was skipped with `runplan skip`."
