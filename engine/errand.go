@@ -31,9 +31,11 @@ type Errand struct {
 	Head   string         // Options.Base, or else HEAD
 	Notes  []string       // what its steps found that a person should read
 
-	r       *runner
-	steps   int
-	scratch string
+	r        *runner
+	steps    int
+	scratch  string
+	detected []step.GateCommand // on the commit that it began on
+	endSlots func()             // nil until it has begun
 }
 
 // NewErrand reads the policy, and creates nothing. Only one errand of a name
@@ -70,6 +72,9 @@ func (e *Errand) Snapshot(ctx context.Context) (string, error) {
 // of its name left. Logs go under state; with "", they last until Close.
 func (e *Errand) Begin(ctx context.Context, commit, state string) (err error) {
 	r := e.r
+	if e.endSlots, err = r.slots.Transient(); err != nil {
+		return err
+	}
 	if state == "" {
 		if e.scratch, err = os.MkdirTemp("", "runplan-errand-"); err != nil {
 			return err
@@ -80,8 +85,8 @@ func (e *Errand) Begin(ctx context.Context, commit, state string) (err error) {
 	_, _ = r.repo.ClearLocks(r.name.Refs())
 	e.dropRefs(ctx)
 	r.worker.WatchCheckout(ctx)
-	detected, err := r.worker.DetectGates(ctx, commit)
-	e.Facts.Host, e.Facts.Run.Gates, r.worker.Runconfig = r.worker.Host(), r.gateCommands(detected), r.runconfig(position{detected: detected})
+	e.detected, err = r.worker.DetectGates(ctx, commit)
+	e.Facts.Host, e.Facts.Run.Gates, r.worker.Runconfig = r.worker.Host(), r.gateCommands(e.detected), r.runconfig(position{detected: e.detected})
 	return err
 }
 
@@ -105,23 +110,15 @@ func (e *Errand) Preflight(roles ...string) error {
 	return nil
 }
 
-// Gates lists the gates that a run would have a commit pass, after this change.
-func (e *Errand) Gates(ctx context.Context, commit string, change builtins.ChangeFacts) (gates []step.GateCommand, err error) {
+// Gates lists the gates that a run would have the commit of Begin pass, after this change.
+func (e *Errand) Gates(change builtins.ChangeFacts) ([]step.GateCommand, error) {
 	f := e.Facts
 	f.Step, f.Change = builtins.StepGate, change
-	if e.r.detect {
-		gates, err = e.r.worker.DetectGates(ctx, commit)
+	gates, err := e.r.gatesInForce(e.detected, func(gate builtins.Gate) (bool, error) { return gate.When.Holds(f) })
+	if err != nil {
+		return nil, fault.Invalid(builtins.ClassPolicyInvalid, err)
 	}
-	for _, gate := range e.r.declared {
-		applies, err := gate.When.Holds(f)
-		if err != nil {
-			return nil, fault.Invalid(builtins.ClassPolicyInvalid, fmt.Errorf("gate %q at %s: %w", gate.Name, gate.Origin(), err))
-		}
-		if applies {
-			gates = append(gates, step.GateCommand{Name: gate.Name, Run: gate.Run, Kind: builtins.GateCommand, Reports: gate.Reports})
-		}
-	}
-	return gates, err
+	return gates, nil
 }
 
 // Do carries out a step, whose logs are named for what. Paths in its output are
@@ -227,9 +224,9 @@ func (e *Errand) Objection(f builtins.Facts) rules.Verdict {
 
 // Close removes the worktrees and the refs.
 func (e *Errand) Close() {
-	if e.r.worker.State != "" {
-		_ = e.r.slots.Close()
+	if e.endSlots != nil {
 		e.dropRefs(context.Background())
+		e.endSlots()
 		_ = os.RemoveAll(e.scratch)
 	}
 	e.Repo.Close()

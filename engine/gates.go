@@ -31,6 +31,23 @@ func (s setup) gateCommands(detected []step.GateCommand) []string {
 	return commands
 }
 
+// gatesInForce lists the declared gates that apply, and the detected ones if they count.
+func (s setup) gatesInForce(detected []step.GateCommand, applies func(builtins.Gate) (bool, error)) (gates []step.GateCommand, err error) {
+	for _, gate := range s.declared {
+		yes, err := applies(gate)
+		if err != nil {
+			return nil, fmt.Errorf("gate %q at %s: %w", gate.Name, gate.Origin(), err)
+		}
+		if yes {
+			gates = append(gates, step.GateCommand{Name: gate.Name, Run: gate.Run, Kind: builtins.GateCommand, Reports: gate.Reports})
+		}
+	}
+	if s.detect {
+		gates = append(gates, detected...)
+	}
+	return gates, nil
+}
+
 // gateSpec asks for every gate that applies to a task's merged tree, and then
 // for the acceptance commands of all that would land with it.
 func (m *machine) gateSpec(t *task, merged step.Merged) (step.Spec, error) {
@@ -39,18 +56,9 @@ func (m *machine) gateSpec(t *task, merged step.Merged) (step.Spec, error) {
 	if t.chore != nil && t.chore.baseline {
 		facts.Step = builtins.StepBaseline
 	}
-	var gates []step.GateCommand
-	for _, gate := range m.declared {
-		applies, err := m.gateApplies(gate, t, facts)
-		if err != nil {
-			return step.Spec{}, fmt.Errorf("gate %q at %s: %w", gate.Name, gate.Origin(), err)
-		}
-		if applies {
-			gates = append(gates, step.GateCommand{Name: gate.Name, Run: gate.Run, Kind: builtins.GateCommand, Reports: gate.Reports})
-		}
-	}
-	if m.detect {
-		gates = append(gates, m.gates.detected...)
+	gates, err := m.gatesInForce(m.gates.detected, func(gate builtins.Gate) (bool, error) { return m.gateApplies(gate, t, facts) })
+	if err != nil {
+		return step.Spec{}, err
 	}
 	slices.SortStableFunc(gates, func(a, b step.GateCommand) int { return m.gates.costClass(a) - m.gates.costClass(b) })
 	for _, member := range m.withCarried(t) {

@@ -21,6 +21,11 @@ func (r *runner) rehearse(ctx context.Context, start position) (*Result, error) 
 	defer func() { _ = os.RemoveAll(scratch) }()
 	r.state, r.read, start.ledger = scratch, journal.Follower{Path: layout.Journal(scratch)}, record.Ledger{}
 	r.useSlots(r.worker.SlotsDir + "." + filepath.Base(scratch))
+	endSlots, err := r.slots.Transient()
+	if err != nil {
+		return nil, err
+	}
+	defer endSlots()
 	if r.fleet != nil {
 		r.fleet.Local = r.worker
 	}

@@ -45,7 +45,7 @@ func (r *run) collect(ctx context.Context) error {
 		return err
 	}
 	defer release()
-	if err := r.readRefs(ctx); err != nil {
+	if err := r.readRefs(ctx); err != nil || r.sortErrand(ctx) {
 		return err
 	}
 	l := Leftover{Kind: kindRun, Name: r.folder, Run: r.folder}

@@ -40,7 +40,7 @@ func (r *run) sortWorktree(ctx context.Context, pool *slot.Pool, home string) Le
 	case r.verdict == Invalid:
 		l.State, l.Reason, l.NextAction = Invalid, "Its run cannot be read.", "The run's next start saves it and removes it."
 	case r.name == "":
-		l.State, l.Reason = Orphan, "No journal accounts for it. A dry run, heal or land may be using it, or was killed."
+		l.State, l.Reason = Orphan, "No journal accounts for it."
 		l.NextAction = byHand
 	case holding == slot.NotASlot:
 		l.State, l.Reason, l.NextAction = Orphan, "runplan did not make it.", byHand

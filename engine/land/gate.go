@@ -3,7 +3,9 @@ package land
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,27 +22,40 @@ import (
 
 // openErrand takes the run's own gates and policy files, unless others are named.
 func (l *landing) openErrand(ctx context.Context) (err error) {
-	given := l.past.start.Given
 	o := engine.Options{
 		Dir: l.options.Dir, Base: l.past.start.BaseSha, Policies: l.options.Policies, Gates: l.options.Gates,
-		Offline: l.options.Offline || given.Offline, Progress: l.options.Progress,
+		Offline: l.options.Offline || l.past.start.Given.Offline, Progress: l.options.Progress,
 	}
 	if len(o.Gates) == 0 {
 		o.Gates = l.past.start.Gates
 	}
-	for _, path := range given.Policies {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(given.Dir, path)
-		}
-		// Without one that is gone, the journal still has its gates.
-		if _, err := os.Stat(path); err == nil && len(l.options.Policies) == 0 {
-			o.Policies = append(o.Policies, path)
+	if len(o.Policies) == 0 {
+		if o.Policies, err = l.keptPolicies(ctx); err != nil {
+			return err
 		}
 	}
 	if l.errand, err = engine.NewErrand(ctx, o, "+land-"+l.Run); err == nil {
 		l.repo = l.errand.Repo
 	}
 	return err
+}
+
+// keptPolicies lists the run's --policy paths. One that is gone is no obstacle,
+// since the journal still has its gates.
+func (l *landing) keptPolicies(ctx context.Context) (present []string, err error) {
+	repo, err := engine.OpenRepo(ctx, l.options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer repo.Close()
+	for _, path := range l.past.start.Located(ctx, repo).Given.Policies {
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			l.Notes = append(l.Notes, "The run's --policy "+path+" is gone. Its gates still count, and the rest of it does not; --policy names it anew.")
+		} else {
+			present = append(present, path)
+		}
+	}
+	return present, nil
 }
 
 // gate runs the gates on the tree, unless the run has done just that.
@@ -94,7 +109,7 @@ func (l *landing) gates(ctx context.Context, commit string) (g step.Gate, err er
 		change.Files = append(change.Files, file.Path)
 	}
 	g = step.Gate{Commit: commit, OnTip: map[string]step.Tally{}}
-	g.Gates, err = l.errand.Gates(ctx, commit, change)
+	g.Gates, err = l.errand.Gates(change)
 	replaced := len(l.options.Gates)+len(l.past.start.Gates) > 0
 	for _, gate := range l.past.gates {
 		g.OnTip[gate.Run] = gate.Tally

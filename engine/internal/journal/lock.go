@@ -26,13 +26,16 @@ func (e *ActiveError) Error() string {
 	return fmt.Sprintf("the run is already active: pid %d on %s has owned it since %s. %s", e.PID, e.Host, e.Started.Format(time.RFC3339), next)
 }
 
+// LockFile is the file that [Lock] leaves in dir.
+func LockFile(dir string) string { return filepath.Join(dir, "lock") }
+
 // Lock makes this process the one owner of the run whose state is in dir,
 // until release is called or the process dies.
 func Lock(dir string) (release func(), err error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, fmt.Errorf("lock the run: %w", err)
 	}
-	f, err := os.OpenFile(filepath.Join(dir, "lock"), os.O_RDWR|os.O_CREATE, 0o644)
+	f, err := os.OpenFile(LockFile(dir), os.O_RDWR|os.O_CREATE, 0o644)
 	if err != nil {
 		return nil, fmt.Errorf("lock the run: %w", err)
 	}

@@ -4,14 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"path/filepath"
 	"syscall"
 )
 
 // Owner returns the process that holds the lock of the run whose state is in
 // dir, or nil if none does. It writes nothing, and [Lock] outwaits its look.
 func Owner(dir string) *ActiveError {
-	f, err := os.Open(filepath.Join(dir, "lock"))
+	f, err := os.Open(LockFile(dir))
 	if err != nil {
 		return nil
 	}

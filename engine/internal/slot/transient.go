@@ -1,0 +1,31 @@
+package slot
+
+import (
+	"os"
+
+	"runplan/engine/internal/journal"
+)
+
+// Transient marks a pool whose slots hold nothing that is to outlive this
+// process, and holds it until end, which removes it. Should the process be
+// killed, the mark tells gc that the folder may go.
+func (p *Pool) Transient() (end func(), err error) {
+	if err := os.MkdirAll(p.dir, 0o700); err != nil {
+		return nil, err
+	}
+	unlock, err := journal.Lock(p.dir)
+	if err != nil {
+		return nil, journal.Fault(err)
+	}
+	return func() {
+		defer unlock()
+		_ = p.Close()
+		_ = removeAll(p.dir)
+	}, nil
+}
+
+// IsTransient reports whether a pool's folder has that mark, and who still holds it.
+func IsTransient(dir string) (marked bool, owner *journal.ActiveError) {
+	_, missing := os.Lstat(journal.LockFile(dir))
+	return missing == nil, journal.Owner(dir)
+}
