@@ -20,10 +20,16 @@ func (p *Program) showHelp(term *Console, args []string) error {
 		}
 	}
 	asked := slices.ContainsFunc(args, func(arg string) bool { return arg == "help" || arg == "--help" || arg == "-h" })
-	switch {
-	case asked:
+	if asked {
 		term.Print(p.overview())
 		return nil
+	}
+	flags := p.leadingFlags()
+	flags.Bool("version", false, "")
+	flags.Bool("help", false, "")
+	switch err := flags.Parse(args); {
+	case err != nil:
+		return Usagef("%v. %s`%s --help` lists the commands.", err, flagMeant(flags, err), p.Name)
 	case p.Default == nil:
 		return Usagef("name a command.\n\n%s", p.overview())
 	}

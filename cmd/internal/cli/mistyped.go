@@ -16,7 +16,7 @@ func (p *Program) mistyped(typed, meant string) error {
 
 // commandMeant returns the command that a word which is no file resembles most.
 func (p *Program) commandMeant(word string) string {
-	if _, err := os.Stat(word); err == nil || strings.ContainsAny(word, "./") {
+	if _, err := os.Stat(word); err == nil || strings.ContainsAny(word, "./$") {
 		return ""
 	}
 	var names []string
