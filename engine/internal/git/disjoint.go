@@ -8,7 +8,7 @@ import (
 )
 
 // errNeedsGit says that a merge takes more than putting two trees together.
-var errNeedsGit = errors.New("the sides overlap, or one deletes a file")
+var errNeedsGit = errors.New("only git can make this merge")
 
 // mergeDisjoint merges trees whose sides changed different files and deleted
 // none, as most tasks do, without starting a process. Any deletion is left to
@@ -54,5 +54,9 @@ func (r *Repo) mergeFolders(ctx context.Context, base, ours, theirs string) (str
 		taken[name] = their
 	}
 	merged := slices.DeleteFunc(slices.Clone(lists[1]), func(e Entry) bool { return taken[e.Name].Kind != 0 })
-	return r.writeTree(ctx, slices.AppendSeq(merged, maps.Values(taken)))
+	tree, err := r.writeTree(ctx, slices.AppendSeq(merged, maps.Values(taken)))
+	if err != nil { // from 2.40, git takes no tree this way that fsck would remark on
+		return "", errNeedsGit
+	}
+	return tree, nil
 }

@@ -64,8 +64,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	}
 	r.entries.room, r.treeOf.room = 60_000, 20_000 // about 10 MB and 3 MB
 	r.reader = r.newServer("cat-file", "--batch")
-	// Literally, because a tree may be one of the user's that git fsck would not pass.
-	r.treeWriter = r.newServer("hash-object", "-t", "tree", "-w", "--no-filters", "--stdin-paths", "--literally")
+	r.treeWriter = r.newServer("hash-object", "-t", "tree", "-w", "--no-filters", "--stdin-paths")
 	r.commitWriter = r.newServer("hash-object", "-t", "commit", "-w", "--no-filters", "--stdin-paths")
 	r.refUpdater = r.newServer("update-ref", "--no-deref", "--stdin")
 	return r, nil

@@ -36,15 +36,19 @@ func (r *Repo) Entries(ctx context.Context, id string) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.remember(tree)
+}
+
+func (r *Repo) remember(tree object) ([]Entry, error) {
 	entries, ok := parseTree(string(tree.data), len(tree.id)/2)
 	if !ok {
-		return nil, fmt.Errorf("tree %s is damaged; run git fsck", id)
+		return nil, fmt.Errorf("tree %s is damaged; run git fsck", tree.id)
 	}
 	r.entries.put(tree.id, entries, len(entries))
 	return entries, nil
 }
 
-// writeTree stores a tree of entries, which it keeps. Git's mktree would open
+// writeTree stores a tree of entries, which it sorts. Git's mktree would open
 // every object that they name.
 func (r *Repo) writeTree(ctx context.Context, entries []Entry) (string, error) {
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.sortsAs(), b.sortsAs()) })
@@ -54,11 +58,11 @@ func (r *Repo) writeTree(ctx context.Context, entries []Entry) (string, error) {
 		data, _ = hex.AppendDecode(data, []byte(e.ID)) // parseTree wrote it
 	}
 	id, err := r.write(ctx, r.treeWriter, data)
-	if err == nil {
-		slices.SortFunc(entries, byName)
-		r.entries.put(id, entries, len(entries))
-		r.treeOf.put(id, id, 1)
+	if err != nil {
+		return "", err
 	}
+	r.treeOf.put(id, id, 1)
+	_, err = r.remember(object{id, data}) // not the entries, each of which holds on to the text of its own tree
 	return id, err
 }
 
@@ -69,8 +73,6 @@ func (e Entry) sortsAs() string {
 	}
 	return e.Name
 }
-
-func byName(a, b Entry) int { return strings.Compare(a.Name, b.Name) }
 
 func parseTree(data string, idSize int) (entries []Entry, ok bool) {
 	for data != "" {
@@ -83,7 +85,7 @@ func parseTree(data string, idSize int) (entries []Entry, ok bool) {
 		entries = append(entries, Entry{name, hex.EncodeToString([]byte(rest[:idSize])), kindOf(mode), mode})
 		data = rest[idSize:]
 	}
-	slices.SortFunc(entries, byName)
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	return entries, true
 }
 
