@@ -60,6 +60,7 @@ func (c *checkout) clean(ctx context.Context, prefix, tree string, keep pathSet)
 	if err != nil {
 		return err
 	}
+	var folders []func() error
 	for _, found := range present {
 		path, want := prefix+found.Name(), git.Find(tracked, found.Name())
 		switch {
@@ -67,7 +68,7 @@ func (c *checkout) clean(ctx context.Context, prefix, tree string, keep pathSet)
 		case want.Kind == 0 && found.IsDir() && keep.hasBelow(path):
 			err = c.clean(ctx, path+"/", "", keep)
 		case want.Kind == git.Folder && found.IsDir():
-			err = c.clean(ctx, path+"/", want.ID, keep)
+			folders = append(folders, func() error { return c.clean(ctx, path+"/", want.ID, keep) })
 		case want.Kind == git.Submodule && found.IsDir() && c.submodules[path] != nil:
 		case want.Kind != kindOf(found) || c.written[path]:
 			err = removeAll(filepath.Join(c.Dir, path))
@@ -76,7 +77,7 @@ func (c *checkout) clean(ctx context.Context, prefix, tree string, keep pathSet)
 			return err
 		}
 	}
-	return nil
+	return c.pool.cleaners.each(folders)
 }
 
 // kindOf returns the kind of a file or link, and for anything else a kind that no leaf has.

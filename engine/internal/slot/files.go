@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 )
 
 // removeAll is os.RemoveAll for trees with read-only folders, such as a Go module cache.
@@ -19,26 +18,18 @@ func removeAll(path string) error {
 // removalsAtOnce is more than the cores, since a disk may be slow to free each file.
 const removalsAtOnce = 16
 
-// removeWide is removeAll for a large tree. It takes on a helper for each free place in busy.
-func removeWide(path string, busy chan struct{}) error {
-	var present []os.DirEntry
+// removeWide is removeAll for a large tree.
+func removeWide(path string, removers crew) error {
+	var folders []func() error
 	if isDir(path) {
-		present, _ = os.ReadDir(path) // what is left over, removeAll takes or reports
-	}
-	var helpers sync.WaitGroup
-	for _, found := range present {
-		if !found.IsDir() {
-			continue
-		}
-		remove := func() { _ = removeWide(filepath.Join(path, found.Name()), busy) }
-		select {
-		case busy <- struct{}{}:
-			helpers.Go(func() { remove(); <-busy })
-		default:
-			remove()
+		present, _ := os.ReadDir(path)
+		for _, found := range present {
+			if found.IsDir() {
+				folders = append(folders, func() error { return removeWide(filepath.Join(path, found.Name()), removers) })
+			}
 		}
 	}
-	helpers.Wait()
+	_ = removers.each(folders) // what is left over, removeAll takes or reports
 	return removeAll(path)
 }
 
@@ -60,14 +51,19 @@ func makeAccessible(path string) {
 	})
 }
 
-// openUp lists a folder, having made sure that its owner can change it.
+// openUp lists a folder in no order, having made sure that its owner can change it.
 func openUp(dir string) ([]os.DirEntry, error) {
 	if info, err := os.Lstat(dir); err == nil && info.Mode()&0o700 != 0o700 {
 		if err := os.Chmod(dir, info.Mode()|0o700); err != nil {
 			return nil, err
 		}
 	}
-	return os.ReadDir(dir)
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = folder.Close() }()
+	return folder.ReadDir(-1)
 }
 
 // isDir is false for a link to a folder, which must never be followed out of a slot.

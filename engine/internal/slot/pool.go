@@ -21,9 +21,10 @@ import (
 
 // Pool makes slots on demand in one folder, which it owns. It is safe for concurrent use.
 type Pool struct {
-	repo  *git.Repo
-	dir   string
-	shelf shelf
+	repo     *git.Repo
+	dir      string
+	shelf    shelf
+	cleaners crew
 
 	mu         sync.Mutex
 	made       int
@@ -36,7 +37,11 @@ func NewPool(repo *git.Repo, dir string) *Pool {
 	if abs, err := filepath.Abs(dir); err == nil {
 		dir = abs
 	}
-	return &Pool{repo: repo, dir: dir, shelf: shelf{idleCores: runtime.NumCPU()}, donors: map[string]*donor{}, submodules: map[string]*git.Repo{}}
+	cores := runtime.NumCPU()
+	return &Pool{
+		repo: repo, dir: dir, shelf: shelf{idleCores: cores}, cleaners: make(crew, cores),
+		donors: map[string]*donor{}, submodules: map[string]*git.Repo{},
+	}
 }
 
 // Acquire leases a slot that holds exactly the tree of commit, and any sealed
@@ -56,9 +61,8 @@ func (p *Pool) Acquire(ctx context.Context, commit, keepRef string) (*Slot, erro
 			}
 		}
 		if err = s.lease(ctx, commit, keepRef); err == nil {
-			if s.since = began; !reused {
+			if s.since = time.Now(); !reused {
 				p.shelf.made(time.Since(began))
-				s.since = time.Now()
 			}
 			return s, nil
 		}
@@ -104,17 +108,15 @@ func (p *Pool) slotAt(home, name string) *Slot {
 func (p *Pool) Close() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	free := p.shelf.takeAll()
-	errs := make([]error, len(free))
-	var removals sync.WaitGroup
-	busy := make(chan struct{}, removalsAtOnce)
-	for i, s := range free {
-		removals.Go(func() { errs[i] = removeWide(s.home, busy) })
+	var removals []func() error
+	removers := make(crew, removalsAtOnce)
+	for _, s := range p.shelf.takeAll() {
+		removals = append(removals, func() error { return removeWide(s.home, removers) })
 	}
-	removals.Wait()
+	err := removers.each(removals)
 	for _, repo := range p.submodules {
 		repo.Close()
 	}
 	_ = os.Remove(p.dir) // fails, rightly, unless it is empty
-	return errors.Join(errs...)
+	return err
 }

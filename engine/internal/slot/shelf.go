@@ -9,6 +9,8 @@ import (
 
 // shelf holds the free slots. In a large repository, filling a new slot takes
 // longer than a quick step does, so it may have a lease wait for a used one.
+// Once each core has a slot, another can only overlap the time in which commands
+// run: moving and saving one keeps a core busy.
 type shelf struct {
 	mu      sync.Mutex
 	free    []*Slot
@@ -16,12 +18,10 @@ type shelf struct {
 
 	idleCores int           // until each has a slot, waiting for one would waste it
 	making    time.Duration // how long the last new slot took to fill
-	madeAt    time.Time
-	lastHeld  time.Duration // how long the last lease took; 0 if one has since been waited for in vain
+	lastRan   time.Duration // how long the last lease's commands took; 0 if one has since been waited for in vain
+	lastPut   time.Time
+	overdue   time.Duration // how long commands have kept leases waiting, since the last new slot
 }
-
-// However quick the leases, a slot may be added once this many times its cost has passed.
-const repayment = 4
 
 // take returns a used slot, or nil if a new one is the better choice. It
 // prefers the one last used for the same kind of work, whose caches fit best.
@@ -34,50 +34,55 @@ func (s *shelf) take(ctx context.Context, forWork bool) *Slot {
 		s.free = slices.Delete(s.free, i, i+1)
 		return taken
 	}
-	if s.idleCores > 0 || s.lastHeld == 0 || s.lastHeld*time.Duration(len(s.waiting)+1) >= s.making || time.Since(s.madeAt) > repayment*s.making {
-		s.idleCores, s.madeAt = s.idleCores-1, time.Now()
+	slow := s.lastRan == 0 || s.lastRan*time.Duration(len(s.waiting)+1) >= s.making
+	if repaid := s.overdue >= 2*s.making; s.idleCores > 0 || slow || repaid { // twice, since it must be removed too
+		s.idleCores, s.overdue = s.idleCores-1, 0
 		return nil
 	}
 	return s.await(ctx)
 }
 
-// await gives up once it has cost as much as a new slot would. It unlocks while it waits.
+// await gives up once no slot has come back for as long as a new one would
+// take. It unlocks while it waits.
 func (s *shelf) await(ctx context.Context) *Slot {
-	turn, patience := make(chan *Slot, 1), time.After(s.making)
+	turn := make(chan *Slot, 1)
 	s.waiting = append(s.waiting, turn)
-	s.mu.Unlock()
-	var taken *Slot
-	select {
-	case taken = <-turn:
-	case <-patience:
-	case <-ctx.Done():
+	for patience := s.making; patience > 0 && ctx.Err() == nil; patience = s.making - time.Since(s.lastPut) {
+		s.mu.Unlock()
+		select {
+		case taken := <-turn:
+			s.mu.Lock()
+			return taken
+		case <-time.After(patience):
+		case <-ctx.Done():
+		}
+		s.mu.Lock()
 	}
-	s.mu.Lock()
-	if at := slices.Index(s.waiting, turn); at >= 0 {
-		s.waiting, s.lastHeld = slices.Delete(s.waiting, at, at+1), 0
-	} else if taken == nil {
-		taken = <-turn
+	at := slices.Index(s.waiting, turn)
+	if at < 0 {
+		return <-turn
 	}
-	return taken
+	s.waiting, s.lastRan = slices.Delete(s.waiting, at, at+1), 0
+	return nil
 }
 
-// put takes back a slot that was leased for some time.
-func (s *shelf) put(slot *Slot, held time.Duration) {
+// put takes back a slot in which commands ran for some time.
+func (s *shelf) put(slot *Slot, ran time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.lastHeld = max(held, 1); len(s.waiting) == 0 {
+	if s.lastRan, s.lastPut = max(ran, 1), time.Now(); len(s.waiting) == 0 {
 		s.free = slices.Insert(s.free, 0, slot)
 		return
 	}
 	s.waiting[0] <- slot
-	s.waiting = s.waiting[1:]
+	s.waiting, s.overdue = s.waiting[1:], s.overdue+ran
 }
 
 // made notes what a new slot cost.
 func (s *shelf) made(took time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.making, s.madeAt = took, time.Now()
+	s.making = took
 }
 
 func (s *shelf) takeAll() []*Slot {

@@ -24,7 +24,7 @@ type Slot struct {
 	top   *checkout
 	note  note
 	state leaseState
-	since time.Time // when this lease began, not counting a first filling
+	since time.Time // when it was handed over, put off by the time that its snapshots took
 
 	installs map[string]install // by key
 	caches   []string
@@ -109,6 +109,7 @@ func (s *Slot) Staged(base string, do func() error) error {
 // matter, except that commits and stashes left aside get refs that begin with
 // keepRef and "-side-", and that a checkout of older history undoes nothing.
 func (s *Slot) Snapshot(ctx context.Context, parent, message string) (commit, tree string, err error) {
+	defer func(began time.Time) { s.since = s.since.Add(time.Since(began)) }(time.Now())
 	s.state = saveFailed
 	work, err := s.top.save(ctx, s.note.KeepRef, s.note.Excluded)
 	if err != nil && s.note.KeepRef != "" && s.keepWhatGitTakes(ctx, parent, message) == nil {
