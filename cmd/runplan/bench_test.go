@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -83,6 +84,11 @@ type measure struct {
 func (p *playground) timed(command string) measure {
 	p.Helper()
 	syscall.Sync() // so that nobody pays for the set-up's writes
+	// A child's peak memory starts from its parent's, so that is brought down first.
+	debug.FreeOSMemory()
+	if err := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0); err != nil {
+		p.Fatal(err)
+	}
 	cmd := p.command("sh", "-c", command)
 	start := time.Now()
 	out, err := cmd.CombinedOutput()

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -52,15 +51,20 @@ func BenchmarkProvision(b *testing.B) {
 		}
 		return ws
 	}
+	install := func(network string) {
+		npm := exec.Command("npm", "ci", network, "--no-audit", "--no-fund")
+		npm.Dir = dir
+		if out, err := npm.CombinedOutput(); err != nil {
+			b.Fatalf("%v\n%s", err, out)
+		}
+	}
+	install("--prefer-offline") // npm's cache may have been emptied
 	var ofNpm [3][]float64
 	for range 5 {
-		npm := seconds(func() {
-			install := exec.Command("npm", "ci", "--offline", "--no-audit", "--no-fund")
-			install.Dir = dir
-			if out, err := install.CombinedOutput(); err != nil {
-				b.Fatalf("%v\n%s", err, out)
-			}
-		})
+		if err := os.RemoveAll(filepath.Join(dir, "node_modules")); err != nil {
+			b.Fatal(err)
+		}
+		npm := seconds(func() { install("--offline") })
 		w.Slots = slot.NewPool(repo, b.TempDir())
 		var first *workspace
 		fresh := seconds(func() { first = provision() })
@@ -70,7 +74,7 @@ func BenchmarkProvision(b *testing.B) {
 		for i, took := range []float64{fresh, cloned, reused} {
 			ofNpm[i] = append(ofNpm[i], took/npm)
 		}
-		if err := errors.Join(w.Slots.Close(), os.RemoveAll(filepath.Join(dir, "node_modules"))); err != nil {
+		if err := w.Slots.Close(); err != nil {
 			b.Fatal(err)
 		}
 	}
