@@ -36,6 +36,8 @@ type Worktree struct {
 	filled  time.Time // the index's time after the first checkout; zero if another process made that
 	staged  string    // a tree with all the paths of the index; "" if none is known
 	vouched bool
+
+	checkedOut checkedOut
 }
 
 func (w Worktree) index() string    { return filepath.Join(w.State, "index") }
@@ -55,6 +57,9 @@ func (w Worktree) git(ctx context.Context, stdin string, args ...string) (_ stri
 
 // Checkout makes the tracked files those of tree, touching only those that differ.
 func (w *Worktree) Checkout(ctx context.Context, tree string) error {
+	if err := w.rewindIndex(ctx, tree); err != nil {
+		return err
+	}
 	err := w.vouching(ctx, func(w Worktree) error {
 		_, err := w.git(ctx, "", "read-tree", "--reset", "-u", tree)
 		return err
@@ -63,6 +68,7 @@ func (w *Worktree) Checkout(ctx context.Context, tree string) error {
 		return err
 	}
 	w.staged, w.filled = tree, cmp.Or(w.filled, w.indexTime())
+	w.keepIndex(tree)
 	return nil
 }
 

@@ -154,12 +154,19 @@ func TestAnyKindOfRepository(t *testing.T) {
 }
 
 func TestAGateSeesFilesAsACheckoutWritesThem(t *testing.T) {
-	repo := gittest.New(t, "echo '* text=auto' >.gitattributes; echo '*.swp' >~/ignore; git config core.excludesFile '~/ignore'; save base")
+	repo := gittest.New(t, "echo '* text=auto' >.gitattributes; echo a >a; echo '*.swp' >~/ignore; git config core.excludesFile '~/ignore'; save base")
 	pool, _ := newPool(t, repo)
-	work(t, pool, repo, `printf 'x\r\n' >x; touch -t 200001010000 x x.swp`)
-	gate := must(pool.Acquire(t.Context(), keepRef, ""))
-	defer gate.Release()
-	expect(t, gate.Dir, "ls; od -An -c x | xargs", "x\nx n")
+	for _, c := range []struct{ script, want string }{
+		{`printf 'x\r\n' >x; touch -t 200001010000 x x.swp`, "a x\na n x n"},
+		{`printf 'a\r\n' >a; touch -t 200001010000 a`, "a\na n"},
+		{`echo 'a eol=crlf' >>.gitattributes`, "a\na r n"},
+		{`rm .gitattributes`, "a\na n"},
+	} {
+		work(t, pool, repo, c.script)
+		gate := must(pool.Acquire(t.Context(), keepRef, ""))
+		expect(t, gate.Dir, "echo *; od -An -c * | xargs", c.want)
+		gate.Release()
+	}
 }
 
 func TestOnlyChangedFilesAreWritten(t *testing.T) {
