@@ -102,5 +102,5 @@ type Gate struct {
 	Run     string        `hcl:"run,required" doc:"A shell command, run in a clean worktree."`
 	Profile string        `hcl:"profile" enum:"safe,system,full" doc:"Runs it as runplan exec would: one at a time, at low priority, with few workers. Default: settings.gate_profile."`
 	Reports []string      `hcl:"reports" doc:"Globs of the JUnit XML or TAP files that it writes. A .xml or .tap path in its command is read too."`
-	When    dsl.Condition `hcl:"when" doc:"When it applies. Default: always. On the base, change.files lists every file."`
+	When    dsl.Condition `hcl:"when" doc:"When it applies. Default: always. On the base, it is asked with every file in change.files, and with each alone."`
 }

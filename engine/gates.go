@@ -88,16 +88,20 @@ func (b *gateBook) costClass(gate step.GateCommand) int {
 	return bits.Len64(uint64(b.took[gate.Run] / (100 * time.Millisecond)))
 }
 
-// gateApplies asks a gate's condition about each task that would land. On
-// the base every file counts as changed, so that a gate's old failures are known.
+// gateApplies asks a gate's condition about each task that would land. On the
+// base it asks about a change of every file, and of each alone, so that a gate's
+// old failures are known.
 func (m *machine) gateApplies(gate builtins.Gate, t *task, facts builtins.Facts) (bool, error) {
 	for _, member := range m.withCarried(t) {
 		facts.Task, facts.Change = m.taskFacts(member), member.Change
+		changes := [][]string{member.Change.Files}
 		if facts.Step == builtins.StepBaseline {
-			facts.Change.Files = slices.Concat(m.baseFiles, facts.Change.Files)
+			changes = slices.AppendSeq([][]string{slices.Concat(m.baseFiles, member.Change.Files)}, slices.Chunk(m.baseFiles, 1))
 		}
-		if applies, err := gate.When.Holds(facts); applies || err != nil {
-			return applies, err
+		for _, facts.Change.Files = range changes {
+			if applies, err := gate.When.Holds(facts); applies || err != nil {
+				return applies, err
+			}
 		}
 	}
 	return false, nil
