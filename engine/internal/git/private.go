@@ -51,13 +51,10 @@ func (r *Repo) readSeed(ctx context.Context) (seed, error) {
 	if err != nil {
 		return seed{}, err
 	}
-	refs, err := r.Refs(ctx, "refs/")
+	refs, err := r.Refs(ctx, "refs/heads/", "refs/tags/", "refs/remotes/")
 	if err != nil {
 		return seed{}, err
 	}
-	maps.DeleteFunc(refs, func(name, _ string) bool {
-		return !slices.Contains([]string{"heads", "tags", "remotes"}, strings.Split(name, "/")[1])
-	})
 	var packed strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(refs)) {
 		fmt.Fprintln(&packed, refs[name], name)

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -33,15 +34,20 @@ func (r *Repo) headOf(ctx context.Context, gitDir string) (string, error) {
 	return strings.TrimSuffix(out, "\n"), err
 }
 
-// Refs returns the refs whose full names begin with prefix, and what each points at.
-func (r *Repo) Refs(ctx context.Context, prefix string) (map[string]string, error) {
-	out, err := r.git(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "--", refFolder(prefix))
+// Refs returns the refs whose full names begin with one of the prefixes, and what each points at.
+func (r *Repo) Refs(ctx context.Context, prefixes ...string) (map[string]string, error) {
+	args := []string{"for-each-ref", "--format=%(objectname) %(refname)", "--"}
+	for _, prefix := range prefixes {
+		args = append(args, refFolder(prefix))
+	}
+	out, err := r.git(ctx, args...)
 	if err != nil {
 		return nil, err
 	}
 	refs := map[string]string{}
 	for _, line := range lines(out) {
-		if id, name, _ := strings.Cut(line, " "); strings.HasPrefix(name, prefix) {
+		id, name, _ := strings.Cut(line, " ")
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
 			refs[name] = id
 		}
 	}

@@ -111,7 +111,10 @@ func (p *Pool) Close() error {
 	var removals []func() error
 	removers := make(crew, removalsAtOnce)
 	for _, s := range p.shelf.takeAll() {
-		removals = append(removals, func() error { return removeWide(s.home, removers) })
+		removals = append(removals, func() error {
+			_ = removeWide(filepath.Dir(s.Dir), removers) // first, so that a kill leaves what is still known for a slot
+			return removeWide(s.home, removers)
+		})
 	}
 	err := removers.each(removals)
 	for _, repo := range p.submodules {
