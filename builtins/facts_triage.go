@@ -22,6 +22,7 @@ type TriageFacts struct {
 	Chain        []string `expr:"chain" doc:"The imports that lead from it to the first of those."`
 	PassesOnBase bool     `expr:"passes_on_base" doc:"It passes on the base's code, with today's arrangement."`
 	FailsOnBase  bool     `expr:"fails_on_base" doc:"It fails there too."`
+	PassesBefore string   `expr:"passes_before" doc:"The base or an older commit, in short, on whose parent's source it passes. Sought only for a test whose ladder says fix."`
 }
 
 // ProposalFacts describes what an agent proposes for tests whose arrangement has drifted.

@@ -36,6 +36,7 @@ type Settings struct {
 
 	TestFiles       []string `hcl:"test_files" expr:"test_files" doc:"Globs of tests, their helpers and their fixtures. To triage, any other file is the code under test."`
 	TriageReruns    int      `hcl:"triage_reruns" expr:"triage_reruns" min:"0" default:"2" doc:"How often triage runs a failed command again."`
+	TriageLookback  int      `hcl:"triage_lookback" expr:"triage_lookback" min:"0" default:"3" doc:"How many changes to a test's code, from the base back, triage undoes before it believes in drift."`
 	TriageProposals int      `hcl:"triage_proposals" expr:"triage_proposals" min:"0" default:"5" doc:"For how many causes of drift one triage asks an agent."`
 
 	TestWorkers       int           `hcl:"test_workers" expr:"test_workers" min:"1" default:"2" doc:"The most workers that a test runner gets under a profile. RUNPLAN_TEST_MAX_WORKERS can lower it."`

@@ -5,6 +5,7 @@
 
 settings {
   triage_reruns    = 2
+  triage_lookback  = 3
   triage_proposals = 5
 
   # The arrangement. Any other file is the code under test.
@@ -43,7 +44,8 @@ rule "test-says-what-it-lacks" {
     len(triage.reached) == 0 && !triage.passes_on_base && (
       triage.message + '\n' + output matches `\s[\w.+-]+: command not found|sh: \d+: [\w.+-]+: not found|spawn(?:Sync)? [\w.+-]+ ENOENT` ||
       triage.message matches `(?:spawn(?:Sync)?|fork/exec) /\S+(?: ENOENT|: no such file)|Command '[^/]+' returned non-zero exit status 127` && !(triage.message matches `/(?:sh|node) ENOENT`) ||
-      triage.message matches `No such file or directory: '(?:/|[\w.+-]+')` && output contains '_execute_child' ||
+      triage.message matches `No such file or directory: '(?:/|[\w.+-]+')` && output matches `_execute_child|child_exception_type` ||
+      triage.message matches `KeyError: '[A-Z][A-Z\d_]+'` && output matches `(?m)\benviron\b|raise KeyError\(key\) from None|^>\s+\?\?\?$` ||
       triage.message matches `\b[A-Z][A-Z_]{2,} (?:is not set|must be set)|\S (?:is not installed|not found (?:in|on) \$?PATH)`)
   EXPR
   class    = "test-environment"
@@ -70,6 +72,14 @@ rule "test-passes-on-the-base" {
   class    = "test-genuine-regression"
   message  = "Passes on the code of ${triage.base}, and fails now."
   evidence = [for file in triage.code_changed : "Changed: ${file}"]
+}
+
+rule "test-passes-on-older-code" {
+  step     = "triage"
+  when     = "triage.passes_before != ''"
+  class    = "test-genuine-regression"
+  message  = "Passes on the code from before ${triage.passes_before}, and fails now."
+  evidence = ["Read that change with `git show ${triage.passes_before}`."]
 }
 
 rule "test-was-not-rerun" {
@@ -134,7 +144,7 @@ class "test-genuine-regression" {
 
 class "test-arrangement-drift" {
   summary = "A test fails steadily, though the code under it has not changed."
-  next    = "Mend its fixtures, paths, clock or waits; --propose asks an agent to. If the code broke earlier, pass an older --base."
+  next    = "Mend its fixtures, paths, clock or waits; --propose asks an agent to. If the code broke long ago, pass an older --base."
 }
 
 ladder "test-arrangement-drift" {

@@ -41,6 +41,18 @@ test "each failed test gets one kind, and only drift is ever repaired" {
     given  = { output = "in _execute_child", triage = { message = "No such file or directory: 'protoc-3.1'" } }
     expect = { class = "test-environment" }
   }
+  case "the same, as pytest shows it" {
+    given  = { output = ">  raise child_exception_type(errno_num)", triage = { message = "No such file or directory: 'protoc'" } }
+    expect = { class = "test-environment" }
+  }
+  case "a variable that Python misses" {
+    given  = { output = "os.environ['STAGE']", triage = { message = "KeyError: 'STAGE'" } }
+    expect = { class = "test-environment" }
+  }
+  case "a key that a fixture lacks" {
+    given  = { output = "row['STAGE']", triage = { message = "KeyError: 'STAGE'" } }
+    expect = { class = "test-arrangement-drift" }
+  }
   case "a variable that the test asks for" {
     given  = { triage = { message = "DATABASE_URL is not set" } }
     expect = { class = "test-environment" }
@@ -80,6 +92,10 @@ test "each failed test gets one kind, and only drift is ever repaired" {
   case "a change that only the base shows" {
     given  = { triage = { passes_on_base = true, failures = 1 } }
     expect = { class = "test-genuine-regression", evidence = ["other.go"] }
+  }
+  case "a bug that is older than the base" {
+    given  = { triage = { fails_on_base = true, passes_before = "0ddba11" } }
+    expect = { class = "test-genuine-regression", message = "0ddba11" }
   }
   case "nobody ran it again" {
     given  = { triage = { failures = 1 } }

@@ -39,6 +39,7 @@ func (s *session) findBase(ctx context.Context) (change, error) {
 	case repo.IsShallow():
 		return change{}, nil
 	}
+	s.errand.Notes = append(s.errand.Notes, "The last commit has no parent, so all code counts as changed. If the tests passed on it, use --base HEAD.")
 	return change{label: "the project began"}, nil
 }
 
@@ -83,21 +84,24 @@ func (s *session) trace(ctx context.Context, since change, failures []*failure) 
 // failed test spells out is that test's fixture, wherever it lay.
 func (s *session) changedSince(ctx context.Context, base string, now *imports.Graph, tests []string) (code, arrangement []string, err error) {
 	changes, err := s.diff(ctx, base)
-	isTest := func(file string) bool { return scope.MatchesAny(file, s.errand.Policy.Settings.TestFiles) }
 	var spelled []string
 	for _, file := range now.Reach(tests...).Files() {
-		if isTest(file) {
+		if s.isTest(file) {
 			spelled = append(spelled, now.Strings(file)...)
 		}
 	}
 	for _, c := range changes {
-		if isTest(c.Path) || c.Status == 'D' && !imports.Reads(c.Path) && spells(spelled, c.Path) {
+		if s.isTest(c.Path) || c.Status == 'D' && !imports.Reads(c.Path) && spells(spelled, c.Path) {
 			arrangement = append(arrangement, c.Path)
 		} else {
 			code = append(code, c.Path)
 		}
 	}
 	return code, arrangement, err
+}
+
+func (s *session) isTest(file string) bool {
+	return scope.MatchesAny(file, s.errand.Policy.Settings.TestFiles)
 }
 
 func (s *session) diff(ctx context.Context, base string) (changes []git.FileChange, err error) {
@@ -139,15 +143,9 @@ func follow(graphs []*imports.Graph, code []string, failures []*failure) {
 // tryBase runs today's tests and fixtures on the base's code. The base as it
 // was would also pass where only a fixture has moved, and lacks new tests.
 func (s *session) tryBase(ctx context.Context, since change, arrangement []string, failures []*failure) error {
-	repo, commit := s.errand.Repo, since.base
-	if len(arrangement) > 0 {
-		tree, err := repo.Restore(ctx, since.base, s.snapshot, arrangement)
-		if err == nil {
-			commit, err = repo.Commit(ctx, tree, since.base, "runplan: today's tests on the base")
-		}
-		if err != nil {
-			return err
-		}
+	commit, err := s.mix(ctx, since.base, s.snapshot, arrangement)
+	if err != nil {
+		return err
 	}
 	s.Progress("triage: running it on the code of " + since.label)
 	rolls, err := s.trial(ctx, "base", step.Gate{Commit: commit, Trials: 1, UsersOwn: true})
@@ -159,4 +157,16 @@ func (s *session) tryBase(ctx context.Context, since change, arrangement []strin
 		f.facts.PassesOnBase, f.facts.FailsOnBase = f.in(rolls[0])
 	}
 	return nil
+}
+
+// mix returns a commit with some of its files as another has them.
+func (s *session) mix(ctx context.Context, commit, other string, files []string) (string, error) {
+	if len(files) == 0 {
+		return commit, nil
+	}
+	tree, err := s.errand.Repo.Restore(ctx, commit, other, files)
+	if err != nil {
+		return "", err
+	}
+	return s.errand.Repo.Commit(ctx, tree, commit, "runplan: today's tests on older code")
 }

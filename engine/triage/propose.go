@@ -93,7 +93,7 @@ func (s *session) describe(ctx context.Context, f *builtins.Facts, work string) 
 	changes, err := repo.Diff(ctx, s.snapshot, work)
 	for _, c := range changes {
 		f.Change.Edited = append(f.Change.Edited, c.Path)
-		if !scope.MatchesAny(c.Path, f.Settings.TestFiles) {
+		if !s.isTest(c.Path) {
 			f.Proposal.Code = append(f.Proposal.Code, c.Path)
 		} else if slices.Contains(f.Failure.Files, c.Path) && (!imports.Reads(c.Path) || !guard.Reads(c.Path, nil)) {
 			f.Proposal.Unread = append(f.Proposal.Unread, c.Path)

@@ -1,0 +1,90 @@
+package triage
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"runplan/builtins"
+	"runplan/builtins/imports"
+	"runplan/engine/internal/git"
+	"runplan/engine/internal/record"
+	"runplan/engine/internal/step"
+	"runplan/engine/internal/testdiff"
+)
+
+// oldestLookedAt bounds the commits that are searched, from the base back.
+const oldestLookedAt = 200
+
+// lookBack asks whether tests that are about to be mended have found a bug that
+// is older than the base. It undoes the last changes to the code that they
+// import, one more each time, and keeps today's arrangement and data.
+func (s *session) lookBack(ctx context.Context, base string, failures []*failure) error {
+	open := slices.DeleteFunc(slices.Clone(failures), func(f *failure) bool { return f.rung.Name != builtins.ActionFix })
+	if len(open) == 0 || base == "" {
+		return nil
+	}
+	repo, tries := s.errand.Repo, s.errand.Policy.Settings.TriageLookback
+	now, err := testdiff.Imports(ctx, repo, s.snapshot)
+	if err != nil {
+		return err
+	}
+	reach := now.Reach(filesOf(open)...)
+	for commit, age := base, 0; tries > 0 && len(open) > 0 && age < oldestLookedAt; age++ {
+		parent, err := repo.Resolve(ctx, commit+"^")
+		if errors.Is(err, git.ErrNoSuchRevision) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		changed, err := s.sourceChanged(ctx, parent, commit)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(changed, reach.Has) {
+			tries--
+			if open, err = s.tryBefore(ctx, commit, parent, open); err != nil {
+				return err
+			}
+		}
+		commit = parent
+	}
+	return nil
+}
+
+// tryBefore runs the command on the source that a commit's parent has, and
+// returns the failures that do not pass there.
+func (s *session) tryBefore(ctx context.Context, commit, parent string, open []*failure) ([]*failure, error) {
+	source, err := s.sourceChanged(ctx, parent, s.snapshot)
+	if err != nil {
+		return nil, err
+	}
+	older, err := s.mix(ctx, s.snapshot, parent, source)
+	if err != nil {
+		return nil, err
+	}
+	s.Progress("triage: running it on the code from before " + record.Short(commit))
+	rolls, err := s.trial(ctx, "older", step.Gate{Commit: older, Trials: 1, UsersOwn: true})
+	if err != nil {
+		return open, ctx.Err() // code that cannot be run shows nothing
+	}
+	return slices.DeleteFunc(open, func(f *failure) bool {
+		passed, _ := f.in(rolls[0])
+		if passed {
+			f.facts.PassesBefore = record.Short(commit)
+			s.decide(f)
+		}
+		return passed
+	}), nil
+}
+
+// sourceChanged lists the source files of the code that differ between two commits.
+func (s *session) sourceChanged(ctx context.Context, from, to string) (files []string, err error) {
+	changes, err := s.errand.Repo.Diff(ctx, from, to)
+	for _, c := range changes {
+		if imports.Reads(c.Path) && !s.isTest(c.Path) {
+			files = append(files, c.Path)
+		}
+	}
+	return files, err
+}
