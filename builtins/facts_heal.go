@@ -43,7 +43,9 @@ type HealFacts struct {
 	Lines           int      `expr:"lines" doc:"The lines that the fix adds, plus those that it removes."`
 	Opaque          []string `expr:"opaque" doc:"Its files that have no lines to count: binaries, links and submodules."`
 	Signatures      []string `expr:"signatures" doc:"The function signatures that it changes or removes."`
-	Scripts         []string `expr:"scripts" doc:"Its files that the command itself runs, and in which the test guard has no assertion to watch."`
+	Punctuation     bool     `expr:"punctuation" doc:"It changes no word or number: only brackets, commas, spaces and the like."`
+	Unread          []string `expr:"unread" doc:"The files that it changes or deletes, and that are in no language that runplan reads."`
+	Scripts         []string `expr:"scripts" doc:"Its files that the command runs, and of which only the name can say whether they are tests."`
 	Secrets         []string `expr:"secrets" doc:"The files in which its branch would add something shaped like a secret."`
 
 	Passed        bool       `expr:"passed" doc:"The command passes with the fix."`

@@ -22,7 +22,7 @@ settings {
     ".github/**", "**/{dockerfile*,*.dockerfile,containerfile}", "**/{docker-,}compose*.{yml,yaml}", "**/{vercel.json,netlify.toml,fly.toml,procfile}",
   ]
 
-  heal_security_commits = "(?i)\\b(security|vulnerab\\w+|CVE-\\d+|GHSA-\\w+|XSS|CSRF|SSRF|RCE|exploit\\w*|(sql|command|shell|code|header|template) injection|auth\\w* bypass|(path|directory) traversal|privilege escalation)\\b"
+  heal_security_commits = "(?i)\\b(security|insecure|vuln\\w*|(CVE|CWE)-\\d+|GHSA-\\w+|XSS|[CX]SRF|SSRF|XXE|RCE|SQLi|ReDoS|exploit\\w*|(\\w*sql|command|shell|code|header|template|html|script|log|ldap)[ -]injection|auth\\w*[ -]bypass|(path|directory)[ -]traversal|privilege[ -]escalation|cross-site|prototype pollution|open redirect|timing attack|denial[ -]of[ -]service)\\b|^(sec|\\w+\\(sec\\))!?:"
 
   # The hook runs an agent's failed command again, so it takes only these, and gates.
   heal_hook_commands = [
@@ -63,6 +63,17 @@ check "heal-leaves-the-environment" {
   class    = "heal-not-the-code"
   message  = "The environment is at fault. ${failure.message}"
   evidence = failure.evidence
+}
+
+# Python's words for a variable that is not set are those for any missing key.
+check "heal-leaves-variables" {
+  step    = "heal"
+  when    = "heal.stage == 'detected'"
+  require = <<-EXPR
+    !(heal.error contains 'KeyError' && heal.trace matches `(?:<frozen os>|/os\.py)(?::\d+: (?:KeyError|in __getitem__)|", line \d+, in __getitem__)`)
+  EXPR
+  class   = "heal-not-the-code"
+  message = "An environment variable is not set. ${heal.error}"
 }
 
 # An import that nearly names one of the project's own modules is for the diagnoser.
@@ -248,9 +259,12 @@ check "heal-changes-few-files" {
   evidence = heal.files
 }
 
+# Where a bracket or a comma is missing, what reads as a signature is none.
 check "heal-keeps-signatures" {
   step     = "heal"
-  when     = "heal.stage == 'fixed'"
+  when     = <<-EXPR
+    heal.stage == 'fixed' && !(heal.punctuation && heal.trace matches `(?i)syntax ?error|:\d+:\d+: (?:expected|missing) |error TS1\d{3}`)
+  EXPR
   require  = "len(heal.signatures) == 0"
   class    = "heal-fix-rejected"
   message  = "The fix changes or removes a function's signature."
@@ -265,6 +279,25 @@ check "heal-leaves-test-scripts" {
   class    = "tests-weakened"
   message  = "The fix changes the script that tests it."
   evidence = heal.scripts
+}
+
+# Nothing tells a fixture from the output that a test expects.
+check "heal-leaves-test-data" {
+  step     = "heal"
+  when     = "heal.stage == 'fixed'"
+  require  = "none(heal.unread, glob(#, settings.test_files))"
+  class    = "tests-weakened"
+  message  = "The fix changes a file that the tests read, and that may hold what they expect."
+  evidence = heal.unread
+}
+
+check "heal-mends-the-code" {
+  step     = "heal"
+  when     = "heal.stage == 'fixed' && heal.file != '' && !glob(heal.file, settings.test_files)"
+  require  = "any(heal.files, !glob(#, settings.test_files))"
+  class    = "tests-weakened"
+  message  = "The fault lies in ${heal.file}, and the fix changes only tests."
+  evidence = heal.files
 }
 
 check "heal-commits-no-secret" {

@@ -14,6 +14,20 @@ test "what is healed at all" {
     given  = { heal = { cause = "gate-red-env" }, failure = { message = "A disk is full." } }
     expect = { checks = ["heal-leaves-the-environment"], message = "A disk is full." }
   }
+  case "not a variable that Python misses" {
+    given  = { heal = { error = "KeyError: 'STAGE'", trace = "<frozen os>:714: KeyError" } }
+    expect = { checks = ["heal-leaves-variables"], class = "heal-not-the-code" }
+  }
+  case "in a plain traceback too" {
+    given  = { heal = { error = "KeyError: 'STAGE'", trace = "File \"/usr/lib/python3.9/os.py\", line 679, in __getitem__" } }
+    expect = { checks = ["heal-leaves-variables"] }
+  }
+  case "but any other key" {
+    given = { heal = { error = "KeyError: 'STAGE'", trace = "app/photos.py:7: KeyError" } }
+  }
+  case "and an error raised while that one was handled" {
+    given = { heal = { error = "NameError: name 'x' is not defined", trace = "<frozen os>:714: KeyError" } }
+  }
   case "not a missing package" {
     given  = { heal = { cause = "dep-provision-failed" } }
     expect = { checks = ["heal-leaves-dependencies"] }
@@ -177,6 +191,38 @@ test "a heal's fix" {
   case "no signature" {
     given  = { heal = { signatures = ["a.go: func Add(a , b int)"] } }
     expect = { checks = ["heal-keeps-signatures"] }
+  }
+  case "not by punctuation either" {
+    given  = { heal = { signatures = ["a.js: function add(a)"], punctuation = true } }
+    expect = { checks = ["heal-keeps-signatures"] }
+  }
+  case "unless that mends a syntax error" {
+    given  = { heal = { signatures = ["a.js: function add(a b)"], punctuation = true, trace = "SyntaxError: Unexpected identifier" } }
+    expect = { checks = [], class = "" }
+  }
+  case "and does no more" {
+    given  = { heal = { signatures = ["a.js: function add(a b)"], trace = "SyntaxError: Unexpected identifier" } }
+    expect = { checks = ["heal-keeps-signatures"] }
+  }
+  case "not the tests' data" {
+    given  = { heal = { unread = ["rates.json", "tests/data/sum.txt"] } }
+    expect = { checks = ["heal-leaves-test-data"], class = "tests-weakened" }
+  }
+  case "but the code's" {
+    given  = { heal = { unread = ["rates.json"] } }
+    expect = { checks = [], class = "" }
+  }
+  case "not only tests, for a fault in the code" {
+    given  = { heal = { file = "a.py", files = ["tests/__init__.py"] } }
+    expect = { checks = ["heal-mends-the-code"], class = "tests-weakened" }
+  }
+  case "but the code and a new test" {
+    given  = { heal = { file = "a.py", files = ["a.py", "test_a.py"] } }
+    expect = { checks = [], class = "" }
+  }
+  case "or a test that is itself at fault" {
+    given  = { heal = { file = "test_a.py", files = ["test_a.py"] } }
+    expect = { checks = [], class = "" }
   }
   case "not the script that tests it" {
     given  = { heal = { scripts = ["scripts/check.js"] } }

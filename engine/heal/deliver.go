@@ -122,7 +122,8 @@ func (h *healing) deliver(ctx context.Context) error {
 	}
 	if h.options.Apply {
 		if err := h.apply(context.WithoutCancel(ctx)); err != nil {
-			h.note("The fix was NOT applied to your checkout: %v.", err)
+			e.Message = fmt.Sprintf("The fix was NOT applied to your checkout: %v.", err)
+			e.Next = "Commit your edits, and take the fix with `git cherry-pick " + branch + "`."
 		}
 	}
 	return nil

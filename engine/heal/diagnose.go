@@ -57,14 +57,14 @@ func (h *healing) diagnose(ctx context.Context) error {
 }
 
 var (
-	kindWord   = regexp.MustCompile(`[\pL\pN]+`)
+	plainWord  = regexp.MustCompile(`[\pL\pN]+`)
 	camelHump  = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	lineSuffix = regexp.MustCompile(`:(\d+)(?::\d+)?$`)
 )
 
 // hyphenate reads NullReference, null_reference and "Null reference" alike.
 func hyphenate(kind string) string {
-	return strings.Join(kindWord.FindAllString(strings.ToLower(camelHump.ReplaceAllString(kind, "$1-$2")), -1), "-")
+	return strings.Join(plainWord.FindAllString(strings.ToLower(camelHump.ReplaceAllString(kind, "$1-$2")), -1), "-")
 }
 
 // locate reads a place as a model may write it: with the worktree's path, from
@@ -134,7 +134,8 @@ func (h *healing) reaches(file string) bool {
 	for _, start := range starts {
 		literals = append(literals, h.graph.Strings(start)...)
 	}
-	starts = append(starts, scope.Named(strings.Join(literals, " "), h.files)...)
+	spelled := strings.Join(literals, " ") // as a command, where a test starts one
+	starts = slices.Concat(starts, scope.Named(spelled, h.files), h.graph.Swept(" "+spelled, h.folder))
 	return file == h.failure.origin.file || h.graph.Reach(starts...).Has(file)
 }
 

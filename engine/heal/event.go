@@ -154,6 +154,8 @@ func (e *Event) Text() string {
 	switch {
 	case e.Applied:
 		rows = append(rows, row{"next", "The fix is in your checkout, not staged. Read it with `git show " + e.Branch + "`."})
+	case e.Status == Healed && e.Next != "":
+		rows = append(rows, row{"next", e.Next})
 	case e.Status == Healed && e.Carries == nil:
 		rows = append(rows, row{"next", fmt.Sprintf("Read it with `git show %[1]s`, and take it with `git cherry-pick %[1]s`.", e.Branch)})
 	case e.Status == Healed:

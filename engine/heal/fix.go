@@ -105,6 +105,9 @@ func (h *healing) measure(ctx context.Context, lines map[string]int) error {
 		if lines[file] < 0 || kind == git.Link || kind == git.Submodule {
 			facts.Opaque = append(facts.Opaque, file)
 		}
+		if slices.Contains(h.files, file) && !imports.Reads(file) {
+			facts.Unread = append(facts.Unread, file)
+		}
 		facts.Lines += max(lines[file], 0)
 		for _, lost := range signature.Changed(file, before[file], after[file]) {
 			facts.Signatures = append(facts.Signatures, file+": "+lost)
@@ -113,23 +116,35 @@ func (h *healing) measure(ctx context.Context, lines map[string]int) error {
 			continue
 		}
 		if strings.Contains(before[file], "assert") {
-			h.Facts.Guard.Findings = append(h.Facts.Guard.Findings, weakenedScript(file, before[file], after[file])...)
+			h.guardScript(file, before[file], after[file])
 		} else if slices.Contains(started, file) {
 			facts.Scripts = append(facts.Scripts, file)
 		}
 	}
+	facts.Punctuation = !slices.ContainsFunc(fix.Files, func(file string) bool {
+		return !slices.Equal(plainWord.FindAllString(before[file], -1), plainWord.FindAllString(after[file], -1))
+	})
 	fix.Lines, fix.Before = facts.Lines, fingerprint(before, fix.Files)
 	h.say("the fix changes %s", fix.size())
 	return nil
 }
 
-// weakenedScript guards a file such as check.py, which serves as a test here
-// though no runner would take it for one.
-func weakenedScript(file, before, after string) []guard.Finding {
+// guardScript guards a file such as check.py, which serves as a test here
+// though no runner would take it for one. The file at fault may instead be a
+// program that asserts, whose fix has to change the values that it asserts on.
+func (h *healing) guardScript(file, before, after string) {
 	alias := "script_test" + path.Ext(file)
-	found := guard.Compare(guard.Files{alias: before}, guard.Files{alias: after}, nil).Findings
-	for i := range found {
-		found[i].File = file
+	was, is := guard.Files{alias: before}, guard.Files{alias: after}
+	found := guard.Compare(was, is, nil).Findings
+	if len(found) > 0 && file == h.Facts.Heal.File {
+		h.Facts.Heal.Scripts = append(h.Facts.Heal.Scripts, file)
+		stands := func(f guard.Finding) bool {
+			return f.Kind == guard.AssertionChanged && slices.ContainsFunc(strings.Split(after, "\n"), func(line string) bool { return strings.TrimSpace(line) == f.Before })
+		}
+		found = slices.DeleteFunc(guard.Touched(was, is, nil), stands)
 	}
-	return found
+	for _, finding := range found {
+		finding.File = file
+		h.Facts.Guard.Findings = append(h.Facts.Guard.Findings, finding)
+	}
 }
