@@ -94,7 +94,7 @@ test "each failed test gets one kind, and only drift is ever repaired" {
     expect = { class = "test-genuine-regression", evidence = ["other.go"] }
   }
   case "a bug that is older than the base" {
-    given  = { triage = { fails_on_base = true, passes_before = "0ddba11" } }
+    given  = { triage = { fails_on_base = true, passes_before = "0ddba11", failures = 1 } }
     expect = { class = "test-genuine-regression", message = "0ddba11" }
   }
   case "nobody ran it again" {
