@@ -21,7 +21,7 @@ const oldestLookedAt = 200
 // import, one more each time, and keeps today's arrangement and data.
 func (s *session) lookBack(ctx context.Context, base string, failures []*failure) error {
 	open := slices.DeleteFunc(slices.Clone(failures), func(f *failure) bool { return f.rung.Name != builtins.ActionFix })
-	if len(open) == 0 || base == "" {
+	if len(open) == 0 || base == "" || s.Base != "" { // whoever names a base answers for the code before it
 		return nil
 	}
 	repo, tries := s.errand.Repo, s.errand.Policy.Settings.TriageLookback
