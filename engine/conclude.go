@@ -94,7 +94,8 @@ func (r *runner) sweepUnsaved(ctx context.Context, m *machine) []journal.Record 
 	}
 	var cutShort []salvage
 	for _, t := range m.tasks {
-		if t.status == landed || len(t.Calls) == 0 || !writesWork(t.call().Step) || t.status == active && r.worker.Finished(t.call().Step) {
+		kept := t.status == landed || t.aside != nil && t.aside.Work != ""
+		if kept || len(t.Calls) == 0 || !writesWork(t.call().Step) || t.status == active && r.worker.Finished(t.call().Step) {
 			continue
 		}
 		commit, err := r.repo.Resolve(ctx, r.name.Attempts()+t.call().Step)

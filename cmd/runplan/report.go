@@ -59,14 +59,17 @@ var serveCommand = &cli.Command{
 	Summary:  "Show a run's report in a browser, live and read-only, on this machine only",
 	Examples: []string{"runplan serve", "runplan serve shop --port 7800"},
 	Setup: func(flags *pflag.FlagSet) cli.Action {
-		port := flags.Uint16("port", 0, "listen on port `N` of 127.0.0.1 (default: a free one)")
+		port := flags.Int("port", 0, "listen on port `N` of 127.0.0.1 (default: a free one)")
 		return func(ctx context.Context, term *cli.Console, args []string) error {
+			if *port < 0 || *port > 65535 {
+				return cli.Usagef("--port is %d. Give one from 1 to 65535, or leave it out for a free one.", *port)
+			}
 			reader, err := openReport(ctx, args)
 			if err != nil {
 				return err
 			}
 			defer reader.Close()
-			server, err := reader.Listen(ctx, int(*port))
+			server, err := reader.Listen(ctx, *port)
 			if err != nil {
 				return err
 			}

@@ -17,6 +17,8 @@ import (
 	"runplan/rules"
 )
 
+const startedAfresh = "started afresh"
+
 // Story is what happened to one task, and why.
 type Story struct {
 	Run    string  `json:"run"`
@@ -71,6 +73,9 @@ func (r *Run) Story(task string, fallback func() (*rules.Policy, error)) (*Story
 	for i, rec := range r.records {
 		if rec.Kind == record.RunStart {
 			p, digest = nil, record.Detail[record.Start](rec).Policy
+		}
+		if last := len(s.Events) - 1; rec.Kind == record.RunRefused && last >= 0 && s.Events[last].Text == startedAfresh {
+			s.Events[last].Text = "was to start afresh, but that start of the run was refused"
 		}
 		if rec.Task != task {
 			continue
@@ -144,7 +149,7 @@ func (s *Story) tell(rec journal.Record) {
 	case record.TaskRepaired: // the result of its rung says so
 		return
 	case record.TaskAfresh:
-		text = "started afresh"
+		text = startedAfresh
 	}
 	if text != "" {
 		s.Events = append(s.Events, Event{Seq: rec.Seq, Text: text})

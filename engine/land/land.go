@@ -172,7 +172,8 @@ func (l *landing) push(ctx context.Context) {
 	if err != nil {
 		l.Problem = &Problem{
 			FailClass: builtins.ClassLandRefused, Message: fmt.Sprintf("%s was not pushed to %s.", l.Onto, remote),
-			Evidence: strings.Split(err.Error(), "\n"), Next: "If the remote has moved on, pull and run the tests. Then push.",
+			Evidence: strings.Split(err.Error(), "\n"),
+			Next:     "Mend what git says; if the remote has moved on, pull and run the tests. Then push.",
 		}
 		return
 	}

@@ -117,7 +117,7 @@ func (s *State) advise() string {
 	case s.Paused:
 		advice = "`runplan resume RUN` lets it go on."
 	case s.Live:
-	case s.Status != Done || len(s.Pending) > 0:
+	case s.Status != Done && s.Status != Refused || len(s.Pending) > 0:
 		advice = "`runplan resume RUN` goes on from here."
 	case s.NeedsPerson():
 		advice = "`runplan report RUN` says what needs you."

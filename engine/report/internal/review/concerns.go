@@ -96,7 +96,9 @@ func (r *Run) ofTheRun(h *history, holds []watch.Hold) []Concern {
 		})
 	case watch.Refused:
 		c := concernOf(kind, "The last start was refused", h.refusal)
-		c.Commands = []Command{again}
+		if len(r.Pending) > 0 { // else it was to try a task again, whose own concern says how
+			c.Commands = []Command{again}
+		}
 		concerns = append(concerns, c)
 	case watch.Paused:
 		concerns = append(concerns, Concern{
