@@ -166,20 +166,33 @@ func trailsOff(text string) bool {
 	return false
 }
 
+var (
+	innerCommand = regexp.MustCompile(`\$\(([^()]*)\)|\b(?:ba)?sh -\w*c (?:"([^"]*)"|'([^']*)')`)
+	singleQuoted = regexp.MustCompile(`'[^']*'`)
+	// prefix is what may come before a program, and leaves it to be found on PATH.
+	prefix = regexp.MustCompile(`^(?:\w+=.*|env|time|timeout|exec|nice|if|then|else|do|!|\d[\d.]*[smh]?)$`)
+)
+
 // Programs returns the programs that a command line looks for on PATH.
 func Programs(command string) []string {
 	var programs []string
-	for _, part := range separator.Split(quotedText.ReplaceAllString(command, "''"), -1) {
+	for _, part := range separator.Split(quotedText.ReplaceAllString(innerCommand.ReplaceAllString(command, "''"), "''"), -1) {
 		words := strings.Fields(strings.Trim(part, " (){}!"))
-		for len(words) > 0 && assignment.MatchString(words[0]) {
+		for len(words) > 0 && prefix.MatchString(words[0]) {
 			words = words[1:]
 		}
-		if len(words) > 0 && programName.MatchString(words[0]) && !strings.Contains(words[0], "/") && !shellWords[words[0]] {
+		if len(words) > 0 && programName.MatchString(words[0]) && !strings.Contains(words[0], "/") && !shellWords[words[0]] && !strings.Contains(command, words[0]+"()") {
 			programs = append(programs, words[0])
+		}
+	}
+	for _, inner := range innerCommand.FindAllStringSubmatch(command, -1) {
+		isText := slices.ContainsFunc(singleQuoted.FindAllString(command, -1), func(text string) bool { return strings.Contains(text, inner[0]) })
+		if !isText {
+			programs = append(programs, Programs(inner[1]+inner[2]+inner[3])...)
 		}
 	}
 	return programs
 }
 
 var shellWords = wordSet(`cd echo printf true false export set unset source . pushd popd [ test command type eval exec exit read trap wait umask
-	ulimit time if then else elif fi for while until do done case esac`)
+	ulimit time if then else elif fi for while until do done case esac break continue return shift local`)

@@ -133,4 +133,15 @@ func TestPrograms(t *testing.T) {
 	if want := []string{"nix", "tee"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
+	for command, want := range map[string]string{
+		`timeout 5s env A=1 hurl x`:                "hurl",
+		`test "$(jq .a f | wc -l)" = 1`:            "jq wc",
+		`bash -c "hurl x" && sh -ec 'k6 run'`:      "hurl k6",
+		`for f in a; do hurl $f || break; done`:    "hurl",
+		`f() { true; }; f; grep '$(shell x)' a.mk`: "grep",
+	} {
+		if got := strings.Join(Programs(command), " "); got != want {
+			t.Errorf("%s: got %q, want %q", command, got, want)
+		}
+	}
 }
