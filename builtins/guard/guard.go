@@ -54,7 +54,16 @@ type Files map[string]string
 // Reads reports whether a change to a file is of interest, given the gates'
 // commands.
 func Reads(file string, gates []string) bool {
-	return suite.Reads(file) || config.Reads(file, gates) || isSnapshot(file) || otherTest.MatchString(file)
+	return suite.Reads(file) || config.Reads(file, gates) || config.IsCheckProgram(file, gates) || isSnapshot(file) || otherTest.MatchString(file)
+}
+
+// WithScripts adds to the gates' commands the scripts that they run in turn, if
+// one of the changed files may be such a script. text gives a file as it was.
+func WithScripts(gates, changed []string, text func(file string) string) []string {
+	if !slices.ContainsFunc(changed, config.MayBeReached) {
+		return gates
+	}
+	return slices.Concat(gates, config.Reached(gates, text))
 }
 
 // Helps reports whether an unchanged file helps to make sense of a changed
@@ -70,7 +79,7 @@ func Helps(unchanged, changed string) bool {
 // hold unchanged ones too.
 func Compare(before, after Files, gates []string) Result {
 	c := comparison{before: before, after: after, lines: map[lineKey][]string{}}
-	fewer := c.tests()
+	fewer := c.tests(gates)
 	c.snapshots()
 	c.otherTests()
 	for file, weakenings := range config.Compare(before, after, gates) {

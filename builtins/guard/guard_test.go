@@ -86,6 +86,40 @@ func TestAScriptIsAGateWhenAGateRunsIt(t *testing.T) {
 	}
 }
 
+func TestAScriptIsAGateWhenAGateLeadsToIt(t *testing.T) {
+	project := Files{
+		"Makefile":     "check: db\n\t./tools/all\ndb:\n\tsh tools/db.sh\nbench:\n\tsh tools/bench.sh\n",
+		"package.json": `{"scripts": {"test": "bash tools/web.sh"}}`,
+		"tools/all":    "set -e\nsh tools/py.sh\n[ -z \"$AGAIN\" ] || ./tools/all\n",
+		"tools/py.sh":  "pytest\n", "tools/web.sh": "jest\n", "tools/db.sh": "test -d db\n", "tools/bench.sh": "go test -bench .\n",
+	}
+	for file, want := range map[string]int{"tools/py.sh": 1, "tools/web.sh": 1, "tools/db.sh": 0, "tools/bench.sh": 0} {
+		gates := WithScripts([]string{"make check"}, []string{file}, func(file string) string { return project[file] })
+		lenient := strings.TrimSpace(project[file]) + " || true\n"
+		if got := Compare(Files{file: project[file]}, Files{file: lenient}, gates).Findings; len(got) != want {
+			t.Errorf("%s: got %+v", file, got)
+		}
+	}
+}
+
+func TestAProgramThatAGateRunsForItsChecksIsGuarded(t *testing.T) {
+	for _, c := range []struct {
+		file, gate string
+		want       int
+	}{{"check.py", "python3 ./check.py", 1}, {"check.py", "npm test", 1}, {"check.py", "pytest", 0}, {"app.py", "python3 app.py", 0}} {
+		gates := WithScripts([]string{c.gate}, []string{c.file}, func(file string) string {
+			if c.gate == "npm test" && file == "package.json" {
+				return `{"scripts": {"test": "python3 check.py"}}`
+			}
+			return ""
+		})
+		got := Compare(Files{c.file: "assert tax(100) == 20\n"}, Files{c.file: "assert tax(100) == 25\n"}, gates).Findings
+		if len(got) != c.want || Reads(c.file, gates) != (c.want > 0) {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}
+
 // Any text can be read, and a file that is left alone is never weakened.
 func FuzzCompare(f *testing.F) {
 	archives, _ := filepath.Glob("testdata/*.txtar")

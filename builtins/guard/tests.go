@@ -1,9 +1,12 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
+	"runplan/builtins/guard/internal/config"
 	"runplan/builtins/guard/internal/suite"
 	"runplan/builtins/logtext"
 )
@@ -11,8 +14,9 @@ import (
 // mostPerFile bounds the lost checks of one file that are explained.
 const mostPerFile = 200
 
-func (c *comparison) tests() (fewer bool) {
-	change := suite.NewChange(suite.Read(c.before), suite.Read(c.after))
+func (c *comparison) tests(gates []string) (fewer bool) {
+	scripts := slices.DeleteFunc(slices.Collect(maps.Keys(c.before)), func(file string) bool { return !config.IsCheckProgram(file, gates) })
+	change := suite.NewChange(suite.Read(c.before, scripts...), suite.Read(c.after, scripts...))
 	c.marks(change)
 	m := matching{Change: change, spare: slices.Clone(change.After.Checks), survives: map[suite.Place]bool{}}
 	m.lost = slices.DeleteFunc(slices.Clone(change.Before.Checks), suite.Check.Blocked)
@@ -95,7 +99,7 @@ func (m *matching) stillMade(old suite.Check) bool {
 // explain says what became of a check that nothing covers.
 func (c *comparison) explain(old suite.Check, m *matching) {
 	if m.Spent() {
-		c.add(AssertionChanged, "an assertion of "+old.Test+" is changed or gone, among too many to pair up", old.Place, suite.Place{})
+		c.add(AssertionChanged, "an assertion of "+titleOf(old)+" is changed or gone, among too many to pair up", old.Place, suite.Place{})
 		return
 	}
 	find := func(test func(suite.Check) bool) (suite.Check, bool) {
@@ -123,28 +127,31 @@ func (c *comparison) explain(old suite.Check, m *matching) {
 	case reworded && isNew && g.Kind != suite.Conditional:
 		c.guarded(g, old)
 	case reworded && suite.Looser(now, old):
-		c.add(AssertionLoosened, "an assertion of "+old.Test+" requires less", old.Place, now.Place)
+		c.add(AssertionLoosened, "an assertion of "+titleOf(old)+" requires less", old.Place, now.Place)
 	case reworded && c.quote(old.Place, false) == c.quote(now.Place, true):
-		c.add(AssertionChanged, "a value that an assertion of "+old.Test+" uses has changed", old.Place, now.Place)
+		c.add(AssertionChanged, "a value that an assertion of "+titleOf(old)+" uses has changed", old.Place, now.Place)
 	case reworded:
-		c.add(AssertionChanged, "an assertion of "+old.Test+" requires something else", old.Place, now.Place)
+		c.add(AssertionChanged, "an assertion of "+titleOf(old)+" requires something else", old.Place, now.Place)
 	case old.OfError() && m.survives[old.TestAt]:
-		c.add(AssertionLoosened, old.Test+" requires less of an error", old.Place, suite.Place{})
+		c.add(AssertionLoosened, titleOf(old)+" requires less of an error", old.Place, suite.Place{})
 	case m.survives[old.TestAt] || slices.ContainsFunc(m.After.Checks, inTest):
-		c.add(AssertionRemoved, "an assertion or a case of "+old.Test+" is gone", old.Place, suite.Place{})
+		c.add(AssertionRemoved, "an assertion or a case of "+titleOf(old)+" is gone", old.Place, suite.Place{})
 	default:
-		c.add(TestDeleted, old.Test+" is gone, emptied, or no longer found by its runner", old.TestAt, suite.Place{})
+		c.add(TestDeleted, titleOf(old)+" is gone, emptied, or no longer found by its runner", old.TestAt, suite.Place{})
 	}
 }
+
+// titleOf names a check's test, or its file if it is in none.
+func titleOf(check suite.Check) string { return cmp.Or(check.Test, check.File) }
 
 func (c *comparison) guarded(g suite.Guard, old suite.Check) {
 	switch g.Kind {
 	case suite.Skipped:
-		c.add(SkipAdded, old.Test+" is skipped, or expected to fail", old.TestAt, g.Place)
+		c.add(SkipAdded, titleOf(old)+" is skipped, or expected to fail", old.TestAt, g.Place)
 	case suite.Hidden:
-		c.add(TestHidden, old.Test+" is hidden from its runner", old.TestAt, g.Place)
+		c.add(TestHidden, titleOf(old)+" is hidden from its runner", old.TestAt, g.Place)
 	default:
-		c.add(AssertionUnreachable, fmt.Sprintf("an assertion of %s may no longer run, or fail the test", old.Test), old.Place, g.Place)
+		c.add(AssertionUnreachable, fmt.Sprintf("an assertion of %s may no longer run, or fail the test", titleOf(old)), old.Place, g.Place)
 	}
 }
 

@@ -25,9 +25,15 @@ const Checkout = ""
 // Compare judges the change from one commit to another, or to the Checkout.
 // changed lists the paths that differ, and gates the gates' commands.
 func Compare(ctx context.Context, repo *git.Repo, from, to string, changed, gates []string) (guard.Result, error) {
+	var unread error
+	gates = guard.WithScripts(gates, changed, func(file string) string {
+		found, err := Read(ctx, repo, from, []string{file})
+		unread = errors.Join(unread, err)
+		return found[file]
+	})
 	changed = slices.DeleteFunc(slices.Clone(changed), func(file string) bool { return !guard.Reads(file, gates) })
-	if len(changed) == 0 {
-		return guard.Result{}, nil
+	if len(changed) == 0 || unread != nil {
+		return guard.Result{}, unread
 	}
 	files, err := repo.Files(ctx, from)
 	if err != nil {

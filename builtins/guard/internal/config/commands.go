@@ -72,6 +72,11 @@ func (c command) role() string {
 	return ""
 }
 
+// compares reports whether a command is a check that a script makes by itself.
+func (c command) compares() bool {
+	return slices.Contains([]string{"grep", "test", "diff"}, c.role())
+}
+
 func (c command) String() string {
 	return strings.Join(c.words, " ")
 }
@@ -107,7 +112,7 @@ func weaker(old, now command, all []command) string {
 		return "can no longer fail the gate"
 	case now.conditional && !old.conditional:
 		return "may no longer be run"
-	case slices.Contains([]string{"grep", "test", "diff"}, old.role()):
+	case old.compares():
 		if old.String() != now.String() && !raisesFloor(old, now) {
 			return "became `" + now.String() + "`"
 		}

@@ -35,9 +35,12 @@ func Reads(file string, gates []string) bool {
 	return !vendored.MatchString(file) && (toolSettings.MatchString(name) || jobFile.MatchString(file) || makefile.MatchString(name)) || isScript(file, gates)
 }
 
+func mayBeScript(file string) bool {
+	return slices.Contains([]string{"", ".sh", ".bash"}, path.Ext(file)) && !makefile.MatchString(path.Base(file))
+}
+
 func isScript(file string, gates []string) bool {
-	ext := path.Ext(file)
-	return checkScript.MatchString(file) && !vendored.MatchString(file) || (ext == "" || ext == ".sh" || ext == ".bash") && !makefile.MatchString(path.Base(file)) &&
+	return checkScript.MatchString(file) && !vendored.MatchString(file) || mayBeScript(file) &&
 		slices.ContainsFunc(gates, func(gate string) bool {
 			return slices.ContainsFunc(parseShell(gate, true), func(c command) bool { return c.script() == file })
 		})
@@ -78,10 +81,14 @@ func readAll(files map[string]string, gates []string) documents {
 	docs := documents{}
 	for file, text := range files {
 		if Reads(file, gates) {
-			docs[file] = read(file, strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), gates)
+			docs[file] = read(file, plain(text), gates)
 		}
 	}
 	return docs
+}
+
+func plain(text string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
 }
 
 func read(file, text string, gates []string) *document {

@@ -72,12 +72,29 @@ func (c Change) alikeInside(x, y, before syntax.Node, at position) bool {
 	if x.Is("(") && isOperand(before) {
 		return c.sameArguments(before.Text, old, now)
 	}
+	if x.Is("{") && c.namesItsFields(old, now) {
+		return true
+	}
 	return slices.EqualFunc(old, now, func(p, q syntax.Expr) bool {
 		if p.At(1).Is(":") && q.At(1).Is(":") && p[0].Text == q[0].Text && c.same(p[2:], q[2:]) {
 			return true
 		}
 		return c.same(p, q) || at == asArgument && c.extends(p, q)
 	})
+}
+
+// namesItsFields reports whether now only gives names to the values of a Go
+// struct. Its type is not at hand to say which value had which.
+func (c Change) namesItsFields(old, now []syntax.Expr) bool {
+	now = slices.Clone(now)
+	for _, value := range old {
+		i := slices.IndexFunc(now, func(f syntax.Expr) bool { return f[0].Kind == syntax.Word && f.At(1).Is(":") && c.same(value, f[2:]) })
+		if i < 0 {
+			return false
+		}
+		now = slices.Delete(now, i, i+1)
+	}
+	return len(now) == 0
 }
 
 // otherSetUp reports whether b only builds a's part in another way. A fake may

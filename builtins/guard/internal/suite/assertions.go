@@ -53,6 +53,9 @@ func (w *walker) assertion(e syntax.Expr, c chain, s *scope) bool {
 		return false
 	}
 	inLibrary := len(c) > 1 && slices.Contains(libraries, c[len(c)-2].name) || len(c) == 2 && libraryModule.MatchString(w.imported[c[0].name])
+	if inLibrary && w.language == syntax.JavaScript && c[len(c)-2].name == "require" { // Node's, not testify's
+		inLibrary = strings.Contains(c[len(c)-2].arg(0).At(0).Text, "assert")
+	}
 	byContext := len(c) == 2 && w.language != syntax.Rust && slices.Contains([]string{"t", "s", "suite", "pytest"}, c[0].name) && len(last.args) > 0
 	byAsserter := len(c) == 2 && w.language == syntax.Go && s.vars[c[0].name].expr.String() == "New(t)"
 	byImport := len(c) == 1 && strings.Contains(w.imported[last.name], "assert")

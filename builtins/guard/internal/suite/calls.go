@@ -152,14 +152,23 @@ func (w *walker) control(e syntax.Expr, c chain, s *scope) bool {
 	return true
 }
 
+// exit reads an end of the process. In a script that no runner is around, its
+// code is the verdict.
 func (w *walker) exit(call link, line int, s *scope) {
-	if code := w.resolve(call.arg(0), s); len(code) > 0 && code.String() != "0" && code[0].Kind != syntax.String {
-		return
+	isScript := !w.hasTests && !w.typed()
+	code := w.resolve(call.arg(0), s)
+	switch succeeds := len(code) == 0 || code.String() == "0"; {
+	case isScript && !succeeds && !isLiteral(code):
+		w.compare(equal, code, syntax.NewWord("0"), 0, line, s)
+	case isScript && !succeeds && s.branch != nil:
+		w.fail(line, s)
+	case succeeds || code[0].Kind == syntax.String:
+		endsItsChecks := isScript && slices.ContainsFunc(w.suite.Checks, func(c Check) bool { return c.File == w.file })
+		if len(s.guards) == s.entered && !endsItsChecks {
+			w.mark(Bypass, line, "exit")
+		}
+		w.block(s, Conditional, line, "exit")
 	}
-	if len(s.guards) == s.entered {
-		w.mark(Bypass, line, "exit")
-	}
-	w.block(s, Conditional, line, "exit")
 }
 
 // callbacks walks the arguments of calls that mean nothing to us, and reports

@@ -86,6 +86,10 @@ func (w *walker) jsOptions(options syntax.Expr, line int, s *scope) {
 		switch f.key {
 		case "only":
 			w.mark(Focus, line, "")
+		case "retry", "retries":
+			if f.value.String() != "0" {
+				w.mark(Bypass, line, "retries "+f.value.String())
+			}
 		case "skip", "todo", "fails", "expectFailure":
 			if isLiteral(f.value) {
 				w.block(s, Skipped, line, "skip")

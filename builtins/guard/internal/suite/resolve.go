@@ -106,6 +106,7 @@ func (w *walker) isQualifier(e syntax.Expr, i int, s *scope) bool {
 		return false
 	}
 	_, imported := w.imported[n.Text]
+	imported = imported || w.language == syntax.JavaScript && n.Is("jest", "vi") // or global
 	return e.At(i+1).Is("::") && w.language == syntax.Rust || e.At(i+1).Is(".") && imported && len(s.vars[n.Text].expr) <= 1
 }
 

@@ -77,12 +77,13 @@ type Mark struct {
 	Text string
 }
 
-// Read walks the tests in files, which maps paths to their text.
-func Read(files map[string]string) *Suite {
+// Read walks the tests in files, which maps paths to their text. The scripts
+// are read whatever their names.
+func Read(files map[string]string, scripts ...string) *Suite {
 	s := &Suite{words: map[string]bool{}, usages: map[string]usage{}, classes: map[string]bool{}}
 	var walkers []*walker
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		if Reads(path) {
+		if Reads(path) || slices.Contains(scripts, path) {
 			walkers = append(walkers, newWalker(s, path, files[path]))
 		}
 	}
