@@ -138,7 +138,7 @@ rule "tests-fail-on-the-base" {
   step     = "baseline"
   when     = "tests.all_named && !timed_out"
   class    = "gate-red-base"
-  message  = "These tests of `${gate.command}` fail before any task has run, and are tolerated until they first pass: ${join(", ", [for t in tests.failed : trimspace("${t.suite} ${t.name}")])}."
+  message  = "These tests of `${gate.command}` fail before any task has run, and are tolerated until they first pass: ${join(", ", [for t in tests.failed : trimspace("${t.suite} ${t.name}")])}.${tests.cut_short ? " The runner stops at such a failure, so until it is mended the tests after it do not run, and a task may break them unseen." : ""}"
   evidence = [for t in tests.failed : "${t.name}: ${t.message}"]
 }
 

@@ -102,6 +102,14 @@ test "a red base" {
     given  = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: wrong\nFAIL\tm\t0.1s" }
     expect = { probes = ["rerun"], rule = "tests-fail-on-the-base", class = "gate-red-base", message = "m TestA", rungs = ["proceed", "quarantine"] }
   }
+  case "says so if a panic keeps other tests from running" {
+    given  = { output = "--- FAIL: TestA (0.00s)\npanic: oops\nFAIL\tm\t0.1s" }
+    expect = { rule = "tests-fail-on-the-base", message = "the tests after it do not run" }
+  }
+  case "or if pytest stops at the first" {
+    given  = { output = "=== short test summary info ===\nFAILED t.py::a\n!!! stopping after 1 failures !!!\n1 failed in 0.1s" }
+    expect = { rule = "tests-fail-on-the-base", message = "the tests after it do not run" }
+  }
   case "that ran out of time is not" {
     given  = { output = "--- FAIL: TestA (0.00s)\n    a_test.go:9: wrong\nFAIL\tm\t0.1s", timed_out = true }
     expect = { rule = "base-is-red", rungs = ["quarantine"] }

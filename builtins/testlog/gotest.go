@@ -33,6 +33,9 @@ func (r *Reader) goLine(line string) bool {
 		r.goResult(m[1], m[2])
 	} else if m := goPackage.FindStringSubmatch(line); m != nil {
 		r.goEnd(m[1], m[2], m[3])
+	} else if line == "no packages to test" || line == "no packages to vet" {
+		r.foundNone(1)
+		return false
 	} else {
 		if strings.HasPrefix(line, "panic: ") {
 			r.goPanic()
@@ -83,7 +86,7 @@ func (r *Reader) goPanic() {
 		r.open = nil
 		return
 	}
-	r.open.crashed = true
+	r.open.crashed, r.cutShort = true, true
 }
 
 func (r *Reader) goEnd(verdict, pkg, note string) {

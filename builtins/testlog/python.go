@@ -12,6 +12,8 @@ var (
 	pytestSummary  = regexp.MustCompile(`^(?:=+ )?((?:\d+ [a-z ]+(?:, )?)+|no tests ran) in [\d.]+ ?s`)
 	pytestRecap    = regexp.MustCompile(`^(FAILED|ERROR) (\S+?)(?:::(.*?))?(?: - (.*))?$`)
 	pytestProgress = regexp.MustCompile(`^\S+\.py::.* (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)\b`)
+	pytestDots     = regexp.MustCompile(`^(?:\S+\.py )?([.FEXsx]+) +\[ *\d+%\]$`)
+	pytestStop     = regexp.MustCompile(`^!+ .*stopping after \d+ failures? !+$`)
 	pytestPlace    = regexp.MustCompile(`^\S+\.py:\d+:`)
 	pythonError    = regexp.MustCompile(`^[\w.]+(?:Error|Exception|error): `) // as --tb=native prints it
 
@@ -46,6 +48,7 @@ func (r *Reader) pytestLine(line string) bool {
 		}
 		return true
 	}
+	r.cutShort = r.cutShort || pytestStop.MatchString(line)
 	switch p.part {
 	case "FAILURES", "ERRORS":
 		r.pytestDetail(line)
@@ -55,6 +58,10 @@ func (r *Reader) pytestLine(line string) bool {
 			r.pytestName(m[2], m[3], m[4])
 		}
 		return startsWith(line, "FAILED", "ERROR", "SKIPPED", "XFAIL", "PASSED")
+	}
+	if m := pytestDots.FindStringSubmatch(line); m != nil { // the only count under -qq
+		skipped := strings.Count(m[1], "s") + strings.Count(m[1], "x")
+		r.marked.ran, r.marked.skipped = r.marked.ran+len(m[1])-skipped, r.marked.skipped+skipped
 	}
 	return pytestProgress.MatchString(line)
 }

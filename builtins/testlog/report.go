@@ -54,6 +54,8 @@ func (r *Reader) Report(known ...string) Report {
 		count = r.marked
 	}
 	report := Report{Ran: max(count.ran, 0), Skipped: count.skipped, CompileErrors: compileErrors(r.loose.lines())}
+	known = r.stillKnown(known)
+	report.CutShort = r.cutShort
 	causes, explained := r.addFailures(&report, known)
 	assertions, loose := siftLoose(r.loose.lines())
 	if !explained {
@@ -71,6 +73,16 @@ func (r *Reader) Report(known ...string) Report {
 	}
 	report.Digest = r.digest(explained && onlyTests, known)
 	return report
+}
+
+// stillKnown drops the IDs that a namesake now fails under too.
+func (r *Reader) stillKnown(known []string) []string {
+	var failed []string
+	for _, s := range r.failures {
+		failed = append(failed, ID(s.Failure))
+	}
+	unexcused := Unexcused(failed, known)
+	return slices.DeleteFunc(slices.Clone(known), func(id string) bool { return slices.Contains(unexcused, id) })
 }
 
 // addFailures also says whether some new test explained its own failure, in which
@@ -134,12 +146,26 @@ func Combine(printed, written Report) Report {
 		return printed
 	}
 	written.CompileErrors, written.Broken = printed.CompileErrors, append(written.Broken, printed.Broken...)
+	written.CutShort = printed.CutShort
 	written.AllNamed = written.AllNamed && len(printed.Broken)+len(printed.CompileErrors) == 0 && len(printed.Failed) <= len(written.Failed)
 	if len(written.Failed) == 0 {
 		printed.Ran, printed.Skipped, printed.Seen, printed.NoneFound, printed.NoneExit = written.Ran, written.Skipped, true, false, 0
 		return printed
 	}
 	return written
+}
+
+// Unexcused returns those of the failed IDs that known does not account for.
+// Tests may share an ID, so one that fails more often than is known is among them.
+func Unexcused(failed, known []string) []string {
+	excess := map[string]int{}
+	for _, id := range failed {
+		excess[id]++
+	}
+	for _, id := range known {
+		excess[id]--
+	}
+	return slices.DeleteFunc(slices.Clone(failed), func(id string) bool { return excess[id] <= 0 })
 }
 
 // IDs returns the ID of each test.

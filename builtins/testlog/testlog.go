@@ -38,6 +38,7 @@ type Report struct {
 	CompileErrors []Failure `expr:"compile_errors" doc:"What compilers and linters found."`
 	Broken        []string  `expr:"broken" doc:"Suites that failed outside any test, so that their tests may not have run."`
 	AllNamed      bool      `expr:"all_named" doc:"Tests failed, each is in failed, and the log shows no other failure."`
+	CutShort      bool      `expr:"cut_short" doc:"The output shows that a failure kept later tests from running."`
 	Ran           int       `expr:"ran" doc:"How many tests ran, passing or failing; 0 where the runner does not say."`
 	Skipped       int       `expr:"skipped" doc:"How many were skipped."`
 	Seen          bool      `expr:"seen" doc:"At least one test ran, counted or not."`
@@ -64,6 +65,7 @@ type Reader struct {
 	seen     bool
 	none     bool
 	noneExit int
+	cutShort bool
 	overflow bool
 	dropped  int             // failures past the limit
 	others   map[string]bool // while it calls the roll

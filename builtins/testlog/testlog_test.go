@@ -110,16 +110,17 @@ func TestFailuresWithoutANameAreNotLost(t *testing.T) {
 func TestNoneFound(t *testing.T) {
 	const no = -1
 	for output, want := range map[string]int{
-		"=== no tests ran in 0.01s ===":                               5,
-		"no tests ran in 0.01s\nmake: *** [Makefile:2: test] Error 5": 2,
-		"Ran 0 tests in 0.000s\n\nNO TESTS RAN":                       5,
-		"No test files found, exiting with code 1":                    1,
-		"No tests found, exiting with code 0":                         0,
-		"?   \tm/a\t[no test files]":                                  0,
-		"?   \tm/a\t[no test files]\nok  \tm/b\t0.1s":                 no,
-		"?   \tm/a\t[no test files]\nFAIL\tm [build failed]":          no,
-		"sh: pytest: not found":                                       no,
-		`npm error Missing script: "test"`:                            no,
+		"=== no tests ran in 0.01s ===":                                   5,
+		"no tests ran in 0.01s\nmake: *** [Makefile:2: test] Error 5":     2,
+		"Ran 0 tests in 0.000s\n\nNO TESTS RAN":                           5,
+		"No test files found, exiting with code 1":                        1,
+		"No tests found, exiting with code 0":                             0,
+		"?   \tm/a\t[no test files]":                                      0,
+		"?   \tm/a\t[no test files]\nok  \tm/b\t0.1s":                     no,
+		"?   \tm/a\t[no test files]\nFAIL\tm [build failed]":              no,
+		"go: warning: \"./...\" matched no packages\nno packages to test": 1,
+		"sh: pytest: not found":                                           no,
+		`npm error Missing script: "test"`:                                no,
 	} {
 		if got := Read(output); got.NoneFound != (want != no) || got.NoneExit != max(want, 0) {
 			t.Errorf("%q: got %v, exit %d", output, got.NoneFound, got.NoneExit)
@@ -151,5 +152,27 @@ func TestKnownFailureIsNoCause(t *testing.T) {
 	const want = "lint: 2 files are untidy"
 	if got := r.Report("m TestOld"); got.Causes != want || got.Digest != want {
 		t.Errorf("causes %q, digest %q", got.Causes, got.Digest)
+	}
+}
+
+func TestANamesakeOfAKnownFailureIsNew(t *testing.T) {
+	r := NewReader("", strings.Clone)
+	_, _ = fmt.Fprint(r, "not ok 1 - adds\n# old\nnot ok 2 - adds\n# new\nnot ok 3 - other\n")
+	known := []string{"adds", "other"}
+	got := r.Report(known...)
+	if unexcused := Unexcused(IDs(got.Failed), known); !cmp.Equal(unexcused, []string{"adds", "adds"}) {
+		t.Errorf("unexcused: %q", unexcused)
+	}
+	if !strings.Contains(got.Digest, "# new") || strings.Contains(got.Digest, "other") {
+		t.Errorf("digest:\n%s", got.Digest)
+	}
+}
+
+func TestPytestIsCountedWithoutItsSummary(t *testing.T) {
+	const dots = "..s.x.      [ 75%]\n..          [100%]\n"
+	for _, output := range []string{dots, dots + "6 passed, 1 skipped, 1 xfailed in 0.1s"} {
+		if got := Read(output); got.Ran != 6 || got.Skipped != 2 {
+			t.Errorf("%q: ran %d, skipped %d", output, got.Ran, got.Skipped)
+		}
 	}
 }

@@ -1,8 +1,9 @@
 package step
 
 import (
-	"slices"
 	"time"
+
+	"runplan/builtins/testlog"
 )
 
 // Tally is what one run of a gate said of its tests.
@@ -24,8 +25,7 @@ func (tip Tally) Admits(run Tally) bool {
 	if run.Exit == 0 || run.Empty && !tip.Seen {
 		return true
 	}
-	isNew := func(test string) bool { return !slices.Contains(tip.Failing, test) }
-	return len(run.Failing) > 0 && run.Exit <= tip.Exit && !slices.ContainsFunc(run.Failing, isNew)
+	return len(run.Failing) > 0 && run.Exit <= tip.Exit && len(testlog.Unexcused(run.Failing, tip.Failing)) == 0
 }
 
 // Lost returns how many fewer tests a run had than the tip.

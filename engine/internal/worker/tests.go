@@ -113,8 +113,9 @@ func tolerated(spec step.Spec, gate step.GateCommand) []string {
 
 // describeFailure adds what the rules, and a fixer, need to know of a red gate.
 func (w *Worker) describeFailure(ctx context.Context, spec step.Spec, gate step.GateCommand, tests testlog.Report, f *builtins.Facts) error {
+	unexcused := testlog.Unexcused(testlog.IDs(tests.Failed), tolerated(spec, gate))
 	tests.Failed = slices.DeleteFunc(tests.Failed, func(failed testlog.Failure) bool {
-		old := slices.Contains(tolerated(spec, gate), testlog.ID(failed))
+		old := !slices.Contains(unexcused, testlog.ID(failed))
 		if old {
 			f.Gate.Tolerated = append(f.Gate.Tolerated, testlog.ID(failed))
 		}
