@@ -3,14 +3,16 @@ package gc
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 
+	"runplan/engine/internal/layout"
 	"runplan/engine/internal/slot"
 )
 
 // sortErrand lists the worktrees of a command that is no run, such as land, heal
-// or a dry run, and reports whether the folder is one's. Such a command keeps
-// nothing there: had it been interrupted and not killed, it would have removed them.
+// or a dry run, and reports whether the folder is one's.
 func (r *run) sortErrand(ctx context.Context) bool {
 	dir := filepath.Join(r.slots, r.folder)
 	marked, owner := slot.IsTransient(dir)
@@ -18,19 +20,30 @@ func (r *run) sortErrand(ctx context.Context) bool {
 		return false
 	}
 	l := Leftover{Kind: kindWorktree, Name: dir, Bytes: folderBytes(dir)}
-	if owner != nil {
+	switch pool := slot.NewPool(r.repo, dir); {
+	case owner != nil:
 		l.State, l.Reason = Active, fmt.Sprintf("A command is using it, as pid %d on %s.", owner.PID, owner.Host)
-	} else {
-		l.State, l.Action, l.Reason = Archived, Delete, "A killed land, heal, triage or dry run left it, and nothing goes on from it."
-		l.act = func(ctx context.Context) ([]string, error) {
-			end, err := slot.NewPool(r.repo, dir).Transient()
-			if err != nil {
-				return nil, err
+	case len(r.refs) > 0 || holdsWork(ctx, pool, dir):
+		l.State, l.Reason = Orphan, "A killed command left it, with what an agent or a repair had written."
+		l.NextAction = "Look at its files, and at any refs under " + layout.AllRefs + r.folder + ", and remove them by hand."
+	default:
+		l.State, l.Action, l.Reason = Archived, Delete, "A killed land, heal, triage or dry run left it, and it holds nobody's work."
+		l.act = func(context.Context) ([]string, error) {
+			end, err := pool.Transient()
+			if err == nil {
+				end()
 			}
-			defer end()
-			return nil, r.repo.DropRefs(ctx, r.refs)
+			return nil, err
 		}
 	}
 	r.add(ctx, l)
 	return true
+}
+
+func holdsWork(ctx context.Context, pool *slot.Pool, dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		holding := pool.Examine(ctx, filepath.Join(dir, entry.Name()))
+		return holding == slot.LeasedWork || holding == slot.BadLease
+	})
 }

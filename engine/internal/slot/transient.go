@@ -8,7 +8,7 @@ import (
 
 // Transient marks a pool whose slots hold nothing that is to outlive this
 // process, and holds it until end, which removes it. Should the process be
-// killed, the mark tells gc that the folder may go.
+// killed, the mark tells gc that no run will come back to it.
 func (p *Pool) Transient() (end func(), err error) {
 	if err := os.MkdirAll(p.dir, 0o700); err != nil {
 		return nil, err
