@@ -112,12 +112,12 @@ func (h *healing) measure(ctx context.Context, lines map[string]int) error {
 		for _, lost := range signature.Changed(file, before[file], after[file]) {
 			facts.Signatures = append(facts.Signatures, file+": "+lost)
 		}
-		if !slices.Contains(started, file) && !slices.Contains(h.failure.named, file) || guard.Reads(file, []string{h.event.Command}) {
-			continue
-		}
-		if strings.Contains(before[file], "assert") {
+		isStarted, guarded := slices.Contains(started, file), guard.Reads(file, []string{h.event.Command})
+		isProgram := imports.Reads(file) && !guard.Reads(file, nil) // whose ways to fail the guard may not know
+		switch asserts := strings.Contains(before[file], "assert"); {
+		case asserts && !guarded && (isStarted || slices.Contains(h.failure.named, file)):
 			h.guardScript(file, before[file], after[file])
-		} else if slices.Contains(started, file) {
+		case !asserts && isStarted && (!guarded || isProgram):
 			facts.Scripts = append(facts.Scripts, file)
 		}
 	}
