@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"runplan/builtins"
@@ -59,12 +60,6 @@ func (r *runner) sweepFormer(ctx context.Context, last record.Start) []journal.R
 // survey gathers what git and the state folder say of the run.
 func (r *runner) survey(ctx context.Context, h *history, tip string) (reality, error) {
 	found := reality{exists: map[string]bool{}, finished: map[string]bool{}, away: map[string]bool{}, serials: map[string]int{}}
-	var err error
-	if tip != r.base {
-		if found.onBranch, err = r.repo.Log(ctx, r.base, tip); err != nil {
-			return found, err
-		}
-	}
 	for _, p := range h.tasks {
 		saved, usable := p.progress()
 		for _, c := range saved.Calls {
@@ -80,7 +75,13 @@ func (r *runner) survey(ctx context.Context, h *history, tip string) (reality, e
 			}
 		}
 	}
-	return found, r.surveyAttempts(ctx, h, &found)
+	// After a long run, each of these keeps git busy for a while.
+	var logging sync.WaitGroup
+	var unlogged error
+	logging.Go(func() { found.onBranch, unlogged = r.repo.Log(ctx, r.base, tip) })
+	err := r.surveyAttempts(ctx, h, &found)
+	logging.Wait()
+	return found, cmp.Or(unlogged, err)
 }
 
 // surveyAttempts finds each task's last attempt, and whether it is accounted for.
