@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"runplan/engine/internal/journal"
 	"runplan/engine/internal/layout"
 	"runplan/engine/internal/slot"
 )
@@ -24,7 +25,7 @@ func (r *run) sortErrand(ctx context.Context) bool {
 	case owner != nil:
 		l.State, l.Reason = Active, fmt.Sprintf("A command is using it, as pid %d on %s.", owner.PID, owner.Host)
 	case len(r.refs) > 0 || holdsWork(ctx, pool, dir):
-		l.State, l.Reason = Orphan, "A killed command left it, with what an agent or a repair had written."
+		l.State, l.Reason = Orphan, "A killed command left it, with files that may be somebody's work."
 		l.NextAction = "Look at its files, and at any refs under " + layout.AllRefs + r.folder + ", and remove them by hand."
 	default:
 		l.State, l.Action, l.Reason = Archived, Delete, "A killed land, heal, triage or dry run left it, and it holds nobody's work."
@@ -43,7 +44,7 @@ func (r *run) sortErrand(ctx context.Context) bool {
 func holdsWork(ctx context.Context, pool *slot.Pool, dir string) bool {
 	entries, _ := os.ReadDir(dir)
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		holding := pool.Examine(ctx, filepath.Join(dir, entry.Name()))
-		return holding == slot.LeasedWork || holding == slot.BadLease
+		path := filepath.Join(dir, entry.Name())
+		return path != journal.LockFile(dir) && pool.Examine(ctx, path) != slot.NoWork
 	})
 }
