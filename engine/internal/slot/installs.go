@@ -1,6 +1,7 @@
 package slot
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -107,6 +108,25 @@ func (s *Slot) stampAll(paths []string, visit func(path string, now stamp) error
 		})
 		if err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// forgetDisplaced leaves to the checkout each install whose place a commit has
+// taken, with files of its own or with a link on the way to it.
+func (s *Slot) forgetDisplaced(ctx context.Context, commit string) error {
+	for key, sealed := range s.installs {
+		for _, top := range sealed.paths {
+			for path := top; path != "."; path = filepath.Dir(path) {
+				kind, err := s.pool.repo.KindAt(ctx, commit, path)
+				if err != nil {
+					return err
+				}
+				if kind == git.File || kind == git.Link || kind != 0 && path == top {
+					delete(s.installs, key)
+				}
+			}
 		}
 	}
 	return nil

@@ -35,6 +35,27 @@ func TestAnInstallIsReusedOnlyAsItWasSealed(t *testing.T) {
 	}
 }
 
+func TestAStaleInstallOrSubmoduleTakesNothingElseWithIt(t *testing.T) {
+	repo := gittest.New(t, `git config --global protocol.file.allow always
+		mkdir -p ~/mine/deps; touch ~/mine/deps/precious; (git init -q ~/mine/lib; cd ~/mine/lib; touch precious; save l)
+		mkdir -p ui/deps; touch ui/deps/tracked; save tracking; rm -r ui; ln -s ~/mine ui; save linking
+		git rm -q ui; git submodule -q add ~/mine/lib ui/lib; save base`)
+	pool, _ := newPool(t, repo)
+	for commit, want := range map[string]string{"tracking": "ui/deps/tracked", "linking": "ui/deps/precious ui/lib/precious"} {
+		s := must(pool.Acquire(t.Context(), "base", ""))
+		gittest.Sh(t, s.Dir, "test -f ui/lib/precious; mkdir -p ui/deps; touch ui/deps/installed")
+		if err := s.Seal("k", []string{"ui/deps"}); err != nil {
+			t.Fatal(err)
+		}
+		s.Release()
+
+		s = must(pool.Acquire(t.Context(), commit, ""))
+		must(s.Reuse(nil))
+		expect(t, s.Dir, "echo ui/*/*", want)
+		s.Release()
+	}
+}
+
 func TestAGateNeverGetsAnAgentsBuildCache(t *testing.T) {
 	repo := gittest.New(t, "echo target >.gitignore; save base")
 	pool, _ := newPool(t, repo)

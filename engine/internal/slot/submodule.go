@@ -19,11 +19,15 @@ func (c *checkout) moveSubmodules(ctx context.Context, keep pathSet) error {
 	previous := c.submodules
 	c.submodules = map[string]*checkout{}
 	for _, link := range links {
-		repo := c.pool.cloneOf(ctx, c.Repo, link)
+		repo, sub := c.pool.cloneOf(ctx, c.Repo, link), previous[link.Path]
+		if repo == nil && sub != nil {
+			if err := emptyDir(sub.Dir); err != nil {
+				return err
+			}
+		}
 		if repo == nil {
 			continue
 		}
-		sub := previous[link.Path]
 		if sub == nil || sub.Repo != repo {
 			sub = c.submoduleAt(link, repo)
 			if err := emptyDir(sub.State); err != nil {
@@ -34,13 +38,6 @@ func (c *checkout) moveSubmodules(ctx context.Context, keep pathSet) error {
 			return err
 		}
 		c.submodules[link.Path] = sub
-	}
-	for path := range previous {
-		if dir := filepath.Join(c.Dir, path); c.submodules[path] == nil && exists(filepath.Join(dir, ".git")) {
-			if err := emptyDir(dir); err != nil {
-				return err
-			}
-		}
 	}
 	return ctx.Err()
 }
