@@ -88,8 +88,9 @@ fuzz:
 		done; \
 	done
 
+# Never from the cache, which does not see the programs that these tests build and run.
 test-real: tools
-	go test -vet=off -tags realtools -run '^TestReal' -timeout 20m -v $$(grep -rl --include='*_test.go' '^func TestReal' ./cmd ./engine | sed 's|/[^/]*$$||' | sort -u)
+	go test -vet=off -count 1 -tags realtools -run '^TestReal' -timeout 20m -v $$(grep -rl --include='*_test.go' '^func TestReal' ./cmd ./engine | sed 's|/[^/]*$$||' | sort -u)
 
 include $(wildcard testdata/tools/*.mk)
 
