@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"time"
 )
 
@@ -41,14 +39,7 @@ func (e *CorruptError) Error() string {
 // Read returns the records in a journal, without a torn last line. A missing
 // journal has none.
 func Read(path string) ([]Record, error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, fmt.Errorf("read the journal: %w", err)
-	}
-	records, _, err := parse(path, data)
+	records, _, err := (&Follower{Path: path}).Next()
 	return records, err
 }
 
