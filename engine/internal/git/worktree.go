@@ -64,7 +64,8 @@ func (w *Worktree) Checkout(ctx context.Context, tree string) error {
 		_, err := w.git(ctx, "", "read-tree", "--reset", "-u", tree)
 		return err
 	})
-	if w.staged = ""; err != nil {
+	if err != nil {
+		w.staged = ""
 		return err
 	}
 	w.staged, w.filled = tree, cmp.Or(w.filled, w.indexTime())
